@@ -1,0 +1,1 @@
+//! Spans, source files, diagnostics and limits of the Nytrix compiler.

@@ -1,0 +1,64 @@
+//! What a build gives back.
+
+use nytrix_nyir::interpreter::{self, Host, Outcome};
+pub use nytrix_opt::{Counts, PassReport};
+
+use crate::Diagnostic;
+
+/// The result of compiling or checking a program.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Build {
+    /// Errors and warnings, in source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// Absent after an error, and from [`Compiler::check`](crate::Compiler::check).
+    pub program: Option<Program>,
+    pub dumps: Dumps,
+    /// One entry for each pass that ran, in order.
+    pub passes: Vec<PassReport>,
+    /// Each stage and the seconds it took.
+    pub timings: Vec<(&'static str, f64)>,
+}
+
+impl Build {
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.severity == crate::Severity::Error)
+    }
+}
+
+/// The texts that [`DumpRequest`](crate::DumpRequest) asked for, if the build got that far.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Dumps {
+    /// The tokens of the entry file.
+    pub tokens: Option<String>,
+    /// The syntax tree of the entry file.
+    pub ast: Option<String>,
+    /// NYIR as lowering left it, before the runtime is linked.
+    pub raw_nyir: Option<String>,
+    /// NYIR as the backend receives it.
+    pub nyir: Option<String>,
+    /// The control-flow graphs of `nyir`, for Graphviz.
+    pub cfg: Option<String>,
+    pub wat: Option<String>,
+}
+
+/// A compiled program.
+#[derive(Debug)]
+pub struct Program {
+    pub(crate) module: nytrix_nyir::Module,
+    pub(crate) wasm: Vec<u8>,
+}
+
+impl Program {
+    /// The WebAssembly module.
+    pub fn wasm(&self) -> &[u8] {
+        &self.wasm
+    }
+
+    /// Runs the program in the NYIR interpreter. `host` answers the calls that the Wasm module
+    /// would make to its imports.
+    pub fn interpret(&self, host: &mut dyn Host) -> Outcome {
+        interpreter::run(&self.module, host, interpreter::Limits::default())
+    }
+}

@@ -1,0 +1,54 @@
+//! What a build is given: its files and its options.
+
+use std::collections::BTreeMap;
+
+pub use nytrix_base::{Files, ReadError};
+pub use nytrix_opt::OptLevel;
+
+/// Files held in memory, by path.
+#[derive(Clone, Debug, Default)]
+pub struct MemoryFiles(BTreeMap<String, Vec<u8>>);
+
+impl MemoryFiles {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    pub fn insert(&mut self, path: &str, contents: impl Into<Vec<u8>>) {
+        self.0.insert(nytrix_base::path::normalize(path), contents.into());
+    }
+}
+
+impl Files for MemoryFiles {
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        self.0.get(&nytrix_base::path::normalize(path)).cloned().ok_or(ReadError::NotFound)
+    }
+}
+
+/// How to compile. Start from `Options::default()`, which is O2 with no dumps.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    pub opt_level: OptLevel,
+    /// Run the NYIR verifier after lowering and after each pass.
+    pub verify: bool,
+    /// Make the program collect garbage at every allocation.
+    pub gc_stress: bool,
+    pub dumps: DumpRequest,
+    /// Reads a monotonic clock, in seconds. Without one, a build reports no timings.
+    pub clock: Option<fn() -> f64>,
+}
+
+/// Which of the texts in [`Dumps`](crate::Dumps) to produce.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct DumpRequest {
+    pub tokens: bool,
+    pub ast: bool,
+    pub raw_nyir: bool,
+    /// The module after each pass, in [`PassReport::nyir`](crate::PassReport::nyir).
+    pub nyir_per_pass: bool,
+    pub nyir: bool,
+    pub cfg: bool,
+    pub wat: bool,
+}

@@ -1,0 +1,1 @@
+//! Lowers the typed tree of Nytrix to NYIR.

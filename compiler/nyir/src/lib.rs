@@ -1,0 +1,1 @@
+//! NYIR, the intermediate representation of the Nytrix compiler.

@@ -1,0 +1,1 @@
+//! The linker, optimizer and finishing passes for NYIR.

@@ -1,0 +1,1 @@
+//! The WebAssembly backend of the Nytrix compiler.

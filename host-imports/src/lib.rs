@@ -1,0 +1,1 @@
+//! The functions that a host gives to Nytrix modules.
