@@ -1,0 +1,127 @@
+//! Decides whether a module may run. None of its code runs before this has passed.
+
+use std::fmt;
+
+use serde::Deserialize;
+use wasmparser::{Parser, Payload};
+use wasmtime::{Engine, ExternType, FuncType, ImportType, ValType};
+
+use crate::{Capability, FORMAT_VERSION, Import, MODULE, SECTION, Type};
+
+/// Why a module cannot run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// It is not valid WebAssembly, or lacks what every Nytrix module has.
+    Malformed(String),
+    /// A later compiler wrote it, in this version of the format.
+    TooNew(u32),
+    /// It imports something that is not in the table, or with another type.
+    UnknownImport { module: String, name: String },
+    /// It imports `name`, whose capability was not granted.
+    NotGranted { name: &'static str, capability: Capability },
+    /// The machine could not supply what the module needs in order to start.
+    CannotStart(String),
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Malformed(reason) => write!(f, "this is not a Nytrix module: {reason}"),
+            Self::TooNew(version) => write!(
+                f,
+                "the module has format version {version}, and this host runs only up to \
+                 {FORMAT_VERSION}; run it with a newer Nytrix, or compile it again with this one"
+            ),
+            Self::UnknownImport { module, name } if module == "host" => write!(
+                f,
+                "the module calls the `extern \"host\"` function `{}`, which only a program that \
+                 embeds it can supply",
+                name.escape_debug()
+            ),
+            Self::UnknownImport { module, name } => write!(
+                f,
+                "the module imports `{}` from `{}`, and this host has nothing of that name and type",
+                name.escape_debug(),
+                module.escape_debug()
+            ),
+            Self::NotGranted { name, capability } => write!(
+                f,
+                "the module imports `{name}`, and the capability `{}` was not granted",
+                capability.name()
+            ),
+            Self::CannotStart(reason) => write!(f, "the module cannot start: {reason}"),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
+
+/// Comes before validation: a newer module may use instructions that this host does not know.
+/// A module without the section passes, since tools that strip modules remove it.
+pub(super) fn check_version(wasm: &[u8]) -> Result<(), Refusal> {
+    #[derive(Deserialize)]
+    struct Description {
+        version: u32,
+    }
+
+    if !Parser::is_core_wasm(wasm) {
+        return Err(Refusal::Malformed("it does not start as WebAssembly does".to_owned()));
+    }
+    for payload in Parser::new(0).parse_all(wasm) {
+        let payload = payload.map_err(|error| Refusal::Malformed(error.to_string()))?;
+        if let Payload::CustomSection(section) = payload
+            && section.name() == SECTION
+        {
+            let Description { version } =
+                serde_json::from_slice(section.data()).map_err(|error| {
+                    Refusal::Malformed(format!("its `{SECTION}` section is damaged: {error}"))
+                })?;
+            if version > FORMAT_VERSION {
+                return Err(Refusal::TooNew(version));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn check_exports(module: &wasmtime::Module) -> Result<(), Refusal> {
+    if !matches!(module.get_export("memory"), Some(ExternType::Memory(_))) {
+        return Err(Refusal::Malformed("it does not export `memory`".to_owned()));
+    }
+    let wanted = FuncType::new(module.engine(), [], [ValType::I32]);
+    match module.get_export("main") {
+        Some(ExternType::Func(main)) if main.matches(&wanted) => Ok(()),
+        _ => Err(Refusal::Malformed("it does not export `main() -> i32`".to_owned())),
+    }
+}
+
+/// The table's entry for one of a module's imports.
+pub(super) fn resolve_import(
+    engine: &Engine,
+    wanted: &ImportType<'_>,
+    granted: &[Capability],
+) -> Result<&'static Import, Refusal> {
+    let fits = |import: &&Import| {
+        let same_type = |ty: &FuncType| ty.matches(&function_type(engine, import));
+        wanted.module() == MODULE && wanted.ty().func().is_some_and(same_type)
+    };
+    let import = crate::find(wanted.name()).filter(fits).ok_or_else(|| Refusal::UnknownImport {
+        module: wanted.module().to_owned(),
+        name: wanted.name().to_owned(),
+    })?;
+    if import.capability == Capability::Core || granted.contains(&import.capability) {
+        Ok(import)
+    } else {
+        Err(Refusal::NotGranted { name: import.name, capability: import.capability })
+    }
+}
+
+pub(super) fn function_type(engine: &Engine, import: &Import) -> FuncType {
+    let value_type = |ty| match ty {
+        Type::I32 | Type::Pointer => ValType::I32,
+        Type::I64 => ValType::I64,
+    };
+    let parameters = import.parameters.iter().map(|&(_, ty)| value_type(ty));
+    FuncType::new(engine, parameters, import.result.map(value_type))
+}

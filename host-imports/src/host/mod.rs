@@ -1,0 +1,13 @@
+//! The host for desktop systems.
+//!
+//! A [`System`] is what the imports act on. It knows nothing of Wasm, so the NYIR interpreter can
+//! use it too. A [`Module`] runs on one, in wasmtime.
+
+mod admission;
+mod module;
+mod output;
+mod system;
+
+pub use admission::Refusal;
+pub use module::{Module, Run};
+pub use system::{Ending, Streams, System};

@@ -1,0 +1,179 @@
+//! What each import does.
+
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
+use std::time::{Duration, Instant, SystemTime};
+use std::{fmt, thread};
+
+use super::output::Output;
+
+/// What a shell reports for a command that a closed pipe ended: 128 + SIGPIPE.
+const CLOSED_PIPE_STATUS: i32 = 141;
+
+/// A program's standard streams.
+pub struct Streams {
+    pub stdin: Box<dyn Read + Send>,
+    pub stdout: Box<dyn Write + Send>,
+    pub stderr: Box<dyn Write + Send>,
+    /// Someone is watching `stdout`, so nothing is held back.
+    pub interactive: bool,
+}
+
+impl Streams {
+    /// The streams of this process.
+    pub fn inherited() -> Self {
+        Self {
+            stdin: Box::new(io::stdin()),
+            stdout: Box::new(io::stdout()),
+            stderr: Box::new(io::stderr()),
+            interactive: io::stdout().is_terminal(),
+        }
+    }
+}
+
+/// Why a program stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// It returned from `main`, or called `exit`.
+    Exit(i32),
+    StackOverflow,
+    /// It did something that has no meaning, such as reading outside its memory.
+    Trap(String),
+    /// Whoever was reading its output has gone.
+    ClosedPipe,
+    /// The operating system could not do what it asked.
+    SystemError(String),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exit(status) => write!(f, "exit status {status}"),
+            Self::StackOverflow => write!(f, "stack overflow"),
+            Self::Trap(reason) => write!(f, "the program trapped: {reason}"),
+            Self::ClosedPipe => write!(f, "the output was closed"),
+            Self::SystemError(message) => write!(f, "{message}"),
+        }
+    }
+}
+
+impl std::error::Error for Ending {}
+
+/// The world as one run of a program sees it.
+pub struct System {
+    stdin: Box<dyn Read + Send>,
+    output: Output,
+    arguments: Vec<Vec<u8>>,
+    started: Instant,
+}
+
+impl System {
+    /// The first of `arguments` is the program's name.
+    pub fn new(streams: Streams, arguments: Vec<Vec<u8>>) -> Self {
+        let Streams { stdin, stdout, stderr, interactive } = streams;
+        let output = Output::new(stdout, stderr, interactive);
+        Self { stdin, output, arguments, started: Instant::now() }
+    }
+
+    /// Calls an import. An `i32` or a pointer is the low half of its `u64`, and a function without
+    /// a result gives 0.
+    pub fn call(
+        &mut self,
+        name: &str,
+        arguments: &[u64],
+        memory: &mut [u8],
+    ) -> Result<u64, Ending> {
+        let narrow = |result: i32| u64::from(result.cast_unsigned());
+        match (name, arguments) {
+            ("write", &[stream, data, size]) => {
+                self.write(stream as i32, region(memory, data, size)?).map(|()| 0)
+            }
+            ("read", &[data, capacity]) => self.read(region(memory, data, capacity)?).map(narrow),
+            ("exit", &[status]) => Err(Ending::Exit(status as i32)),
+            ("arg_count", []) => Ok(self.arguments.len() as u64),
+            ("arg_read", &[index, data, capacity]) => {
+                Ok(narrow(self.read_argument(index as u32, region(memory, data, capacity)?)))
+            }
+            ("clock_wall", []) => Ok(wall_clock().cast_unsigned()),
+            ("clock_monotonic", []) => Ok(self.started.elapsed().as_nanos() as u64),
+            ("sleep", &[nanoseconds]) => self.sleep(nanoseconds.cast_signed()).map(|()| 0),
+            ("entropy", []) => getrandom::u64()
+                .map_err(|error| Ending::SystemError(format!("cannot get entropy: {error}"))),
+            _ => Err(Ending::Trap(format!("this host has no function `{name}` to call"))),
+        }
+    }
+
+    /// Delivers the last of the output, reports an abnormal ending, and gives the exit status.
+    pub fn finish(mut self, ending: Ending) -> i32 {
+        let ending = match (ending, self.output.flush()) {
+            (Ending::Exit(_), Err(error)) => write_failure(error),
+            (ending, _) => ending,
+        };
+        match ending {
+            Ending::Exit(status) => status,
+            Ending::ClosedPipe => CLOSED_PIPE_STATUS,
+            Ending::StackOverflow | Ending::Trap(_) | Ending::SystemError(_) => {
+                // If this fails too, the status is all that is left to tell.
+                let _ = self.output.write_stderr(format!("error: {ending}\n").as_bytes());
+                1
+            }
+        }
+    }
+
+    fn write(&mut self, stream: i32, bytes: &[u8]) -> Result<(), Ending> {
+        match stream {
+            1 => self.output.write_stdout(bytes).map_err(write_failure),
+            2 => self.output.write_stderr(bytes).map_err(write_failure),
+            _ => Err(Ending::Trap(format!("there is no output stream {stream}"))),
+        }
+    }
+
+    fn read(&mut self, buffer: &mut [u8]) -> Result<i32, Ending> {
+        // Whoever supplies the input may be waiting for a prompt.
+        self.output.flush().map_err(write_failure)?;
+        let capacity = buffer.len().min(i32::MAX as usize);
+        loop {
+            match self.stdin.read(&mut buffer[..capacity]) {
+                Ok(count) => return Ok(count as i32),
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                Err(error) => {
+                    let message = format!("cannot read standard input: {error}");
+                    return Err(Ending::SystemError(message));
+                }
+            }
+        }
+    }
+
+    fn read_argument(&self, index: u32, buffer: &mut [u8]) -> i32 {
+        let Some(argument) = self.arguments.get(index as usize) else { return -1 };
+        let count = argument.len().min(buffer.len());
+        buffer[..count].copy_from_slice(&argument[..count]);
+        argument.len() as i32
+    }
+
+    fn sleep(&mut self, nanoseconds: i64) -> Result<(), Ending> {
+        self.output.flush().map_err(write_failure)?;
+        thread::sleep(Duration::from_nanos(nanoseconds.try_into().unwrap_or(0)));
+        Ok(())
+    }
+}
+
+fn region(memory: &mut [u8], start: u64, size: u64) -> Result<&mut [u8], Ending> {
+    let rest = memory.get_mut(start as u32 as usize..);
+    rest.and_then(|rest| rest.get_mut(..size as u32 as usize))
+        .ok_or_else(|| Ending::Trap("it gave the host bytes outside its memory".to_owned()))
+}
+
+fn wall_clock() -> i64 {
+    match SystemTime::UNIX_EPOCH.elapsed() {
+        Ok(since) => since.as_nanos() as i64,
+        Err(before) => -(before.duration().as_nanos() as i64),
+    }
+}
+
+fn write_failure(error: io::Error) -> Ending {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Ending::ClosedPipe,
+        _ => Ending::SystemError(format!("cannot write the program's output: {error}")),
+    }
+}

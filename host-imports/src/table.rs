@@ -1,0 +1,155 @@
+//! The table of host functions. An entry never changes once it is released: a new meaning takes a
+//! new name, or a new import module.
+
+use std::fmt;
+
+/// The Wasm module from which the functions are imported.
+pub const MODULE: &str = "nytrix_v1";
+
+/// The custom section in which a module describes itself, as JSON.
+pub const SECTION: &str = "nytrix";
+
+/// The `version` in that section. A host refuses a module with a greater one.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// One host function.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Import {
+    pub name: &'static str,
+    pub parameters: &'static [(&'static str, Type)],
+    pub result: Option<Type>,
+    /// What the host must have granted for a module to import it.
+    pub capability: Capability,
+    pub doc: &'static str,
+}
+
+/// The type of a parameter or a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    I32,
+    I64,
+    /// An offset into the module's memory: an `i32` in Wasm.
+    Pointer,
+}
+
+/// A group of functions that a host grants or withholds as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Capability {
+    /// Always granted: a module needs it to report a panic.
+    Core,
+    Input,
+    Arguments,
+    Clock,
+    Entropy,
+}
+
+/// Every function of [`MODULE`].
+pub const IMPORTS: &[Import] = &[
+    Import {
+        name: "write",
+        parameters: &[("stream", Type::I32), ("data", Type::Pointer), ("size", Type::I32)],
+        result: None,
+        capability: Capability::Core,
+        doc: "Writes `size` bytes to standard output (stream 1) or standard error (stream 2).",
+    },
+    Import {
+        name: "read",
+        parameters: &[("data", Type::Pointer), ("capacity", Type::I32)],
+        result: Some(Type::I32),
+        capability: Capability::Input,
+        doc: "Waits for standard input and reads up to `capacity` bytes. Gives their number, \
+              which is 0 at the end.",
+    },
+    Import {
+        name: "exit",
+        parameters: &[("status", Type::I32)],
+        result: None,
+        capability: Capability::Core,
+        doc: "Ends the program with `status`. Does not return.",
+    },
+    Import {
+        name: "arg_count",
+        parameters: &[],
+        result: Some(Type::I32),
+        capability: Capability::Arguments,
+        doc: "Gives the number of arguments. Argument 0, the program's name, counts.",
+    },
+    Import {
+        name: "arg_read",
+        parameters: &[("index", Type::I32), ("data", Type::Pointer), ("capacity", Type::I32)],
+        result: Some(Type::I32),
+        capability: Capability::Arguments,
+        doc: "Copies up to `capacity` bytes of an argument. Gives its whole size, or -1 if there \
+              is no such argument.",
+    },
+    Import {
+        name: "clock_wall",
+        parameters: &[],
+        result: Some(Type::I64),
+        capability: Capability::Clock,
+        doc: "Gives the nanoseconds since the start of 1970, in UTC.",
+    },
+    Import {
+        name: "clock_monotonic",
+        parameters: &[],
+        result: Some(Type::I64),
+        capability: Capability::Clock,
+        doc: "Gives the nanoseconds since an arbitrary moment. Never decreases.",
+    },
+    Import {
+        name: "sleep",
+        parameters: &[("nanoseconds", Type::I64)],
+        result: None,
+        capability: Capability::Clock,
+        doc: "Waits for at least that long. Returns at once if the time is not positive.",
+    },
+    Import {
+        name: "entropy",
+        parameters: &[],
+        result: Some(Type::I64),
+        capability: Capability::Entropy,
+        doc: "Gives 64 unpredictable bits.",
+    },
+];
+
+/// The entry of [`IMPORTS`] with this name.
+pub fn find(name: &str) -> Option<&'static Import> {
+    IMPORTS.iter().find(|import| import.name == name)
+}
+
+impl Capability {
+    pub const ALL: &[Self] =
+        &[Self::Core, Self::Input, Self::Arguments, Self::Clock, Self::Entropy];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Core => "core",
+            Self::Input => "input",
+            Self::Arguments => "arguments",
+            Self::Clock => "clock",
+            Self::Entropy => "entropy",
+        }
+    }
+}
+
+impl Type {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::I32 => "i32",
+            Self::I64 => "i64",
+            Self::Pointer => "ptr",
+        }
+    }
+}
+
+/// The signature, as in `read(data: ptr, capacity: i32) -> i32`.
+impl fmt::Display for Import {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parameters: Vec<_> =
+            self.parameters.iter().map(|(name, ty)| format!("{name}: {}", ty.name())).collect();
+        write!(f, "{}({})", self.name, parameters.join(", "))?;
+        self.result.map_or(Ok(()), |ty| write!(f, " -> {}", ty.name()))
+    }
+}
