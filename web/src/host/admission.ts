@@ -1,0 +1,63 @@
+// Decides whether a module may run. None of its code runs before this has passed.
+
+import { CAPABILITIES, type Capability, type HostFunctions, IMPORT_MODULE } from "./imports.js";
+
+const SECTION = "nytrix";
+const FORMAT_VERSION = 1;
+
+/** Gives the imports of `module`, or throws an error that says why it cannot run. */
+export function admit(
+  module: WebAssembly.Module,
+  functions: HostFunctions,
+  granted: readonly Capability[],
+): WebAssembly.Imports {
+  checkVersion(module);
+  checkExport(module, "memory", "memory");
+  checkExport(module, "main", "function");
+
+  const supplied: WebAssembly.ModuleImports = {};
+  for (const { module: from, name, kind } of WebAssembly.Module.imports(module)) {
+    const capability = CAPABILITIES.find((group) => Object.hasOwn(functions[group], name));
+    if (from !== IMPORT_MODULE || kind !== "function" || !capability) {
+      throw new Error(`the module imports \`${name}\` from \`${from}\`, which this host lacks`);
+    }
+    if (capability !== "core" && !granted.includes(capability)) {
+      throw new Error(
+        `the module imports \`${name}\`, and the capability \`${capability}\` was not granted`,
+      );
+    }
+    Object.assign(supplied, functions[capability]);
+  }
+  return { [IMPORT_MODULE]: supplied };
+}
+
+/** A module without the section passes, since tools that strip modules remove it. */
+function checkVersion(module: WebAssembly.Module): void {
+  for (const section of WebAssembly.Module.customSections(module, SECTION)) {
+    const version = versionIn(section);
+    if (typeof version !== "number") {
+      throw new Error(`this is not a Nytrix module: its \`${SECTION}\` section is damaged`);
+    }
+    if (version > FORMAT_VERSION) {
+      throw new Error(
+        `the module has format version ${version}, and this host runs only up to ` +
+          `${FORMAT_VERSION}; run it with a newer Nytrix, or compile it again with this one`,
+      );
+    }
+  }
+}
+
+function versionIn(section: ArrayBuffer): unknown {
+  try {
+    return JSON.parse(new TextDecoder().decode(section)).version;
+  } catch {
+    return undefined;
+  }
+}
+
+function checkExport(module: WebAssembly.Module, name: string, kind: string): void {
+  const exports = WebAssembly.Module.exports(module);
+  if (!exports.some((entry) => entry.name === name && entry.kind === kind)) {
+    throw new Error(`this is not a Nytrix module: it does not export \`${name}\``);
+  }
+}

@@ -1,0 +1,108 @@
+import { checkOptions, type Rule, textOrBytes, toBytes } from "../options.js";
+import { admit } from "./admission.js";
+import { CAPABILITIES, type Capability, Exit, hostFunctions, type Process } from "./imports.js";
+import { Output, OutputLimit, type Stream } from "./output.js";
+
+export interface RunOptions {
+  /** The arguments that follow the program's name. */
+  args?: readonly string[] | undefined;
+  /** All of standard input. */
+  stdin?: string | Uint8Array | undefined;
+  /** Receives output while the program runs. */
+  onOutput?: ((text: string, stream: Stream) => void) | undefined;
+  /** Ends a program that writes more, counting both streams. The default is 64 MiB. */
+  maxOutputBytes?: number | undefined;
+  /** What the module may import besides `core`. The default is everything. */
+  capabilities?: readonly Capability[] | undefined;
+}
+
+/** How a run ended. A panic is an `exit` with status 1. Later versions may add endings. */
+export type Ending = "exit" | "stack-overflow" | "trap" | "output-limit";
+
+export interface RunResult {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  ending: Ending;
+}
+
+const PROGRAM_NAME = "main";
+const DEFAULT_OUTPUT_LIMIT = 64 * 2 ** 20;
+// Engines cannot make a string much longer than this.
+const GREATEST_OUTPUT_LIMIT = 256 * 2 ** 20;
+
+const RULES: Record<keyof RunOptions, Rule> = {
+  args: {
+    expected: "an array of strings",
+    accepts: (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),
+  },
+  stdin: textOrBytes,
+  onOutput: { expected: "a function", accepts: (value) => typeof value === "function" },
+  maxOutputBytes: {
+    expected: "a whole number from 0 to 256 MiB",
+    accepts: (value) =>
+      Number.isInteger(value) && Number(value) >= 0 && Number(value) <= GREATEST_OUTPUT_LIMIT,
+  },
+  capabilities: {
+    expected: `an array of ${CAPABILITIES.join(", ")}`,
+    accepts: (value) => Array.isArray(value) && value.every((item) => CAPABILITIES.includes(item)),
+  },
+};
+
+/**
+ * Runs a compiled program to its end, on the calling thread.
+ *
+ * Whatever the program does, the promise resolves. It rejects if an option is wrong, if the module
+ * is not one that this host can run, or if `onOutput` throws.
+ */
+export async function run(
+  wasm: BufferSource | WebAssembly.Module,
+  options: RunOptions = {},
+): Promise<RunResult> {
+  checkOptions(options, RULES);
+  const output = new Output(options.maxOutputBytes ?? DEFAULT_OUTPUT_LIMIT, options.onOutput);
+  const process: Process = {
+    args: [PROGRAM_NAME, ...(options.args ?? [])].map(toBytes),
+    unreadInput: toBytes(options.stdin ?? ""),
+    output,
+  };
+  const module = wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm);
+  const imports = admit(module, hostFunctions(process), options.capabilities ?? CAPABILITIES);
+
+  const end = await callMain(module, imports, process).catch((error) => explain(error, output));
+  return { stdout: output.close("stdout"), stderr: output.close("stderr"), ...end };
+}
+
+type End = Pick<RunResult, "exitCode" | "ending">;
+
+async function callMain(
+  module: WebAssembly.Module,
+  imports: WebAssembly.Imports,
+  process: Process,
+): Promise<End> {
+  const { exports } = await WebAssembly.instantiate(module, imports);
+  const { memory, main } = exports as { memory: WebAssembly.Memory; main(): number };
+  process.memory = memory;
+  return { exitCode: main(), ending: "exit" };
+}
+
+function explain(error: unknown, output: Output): End {
+  const failure = (ending: Ending, message: string): End => {
+    output.report(message);
+    return { exitCode: 1, ending };
+  };
+  if (error instanceof Exit) return { exitCode: error.status, ending: "exit" };
+  if (error instanceof OutputLimit) {
+    return failure("output-limit", `the program wrote more than ${error.bytes} bytes`);
+  }
+  if (isStackOverflow(error)) return failure("stack-overflow", "stack overflow");
+  if (error instanceof WebAssembly.RuntimeError) {
+    return failure("trap", `the program trapped: ${error.message}`);
+  }
+  throw error;
+}
+
+// No standard says what is thrown: the first wording is V8's and Safari's, the second Firefox's.
+function isStackOverflow(error: unknown): boolean {
+  return error instanceof Error && /call stack size|too much recursion/.test(error.message);
+}

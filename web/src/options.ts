@@ -1,0 +1,46 @@
+// Checks the options that callers pass, since plain JavaScript has no compiler to do it.
+
+export interface Rule {
+  /** Completes "the option must be ...". */
+  expected: string;
+  accepts(value: unknown): boolean;
+}
+
+export function oneOf(...choices: unknown[]): Rule {
+  return {
+    expected: `one of ${choices.map((choice) => JSON.stringify(choice)).join(", ")}`,
+    accepts: (value) => choices.includes(value),
+  };
+}
+
+export const textOrBytes: Rule = {
+  expected: "a string or a Uint8Array",
+  accepts: (value) => typeof value === "string" || isBytes(value),
+};
+
+// Not `instanceof`, which refuses an array made in another frame or sandbox.
+function isBytes(value: unknown): boolean {
+  return Object.prototype.toString.call(value) === "[object Uint8Array]";
+}
+
+export function toBytes(data: string | Uint8Array): Uint8Array {
+  return typeof data === "string" ? new TextEncoder().encode(data) : data;
+}
+
+/** Throws a `TypeError` for an option that has no rule, or that breaks its rule. */
+export function checkOptions<T extends object>(options: T, rules: Record<keyof T, Rule>): void {
+  if (typeof options !== "object" || options === null) {
+    throw new TypeError("the options must be an object");
+  }
+  const known = new Map<string, Rule>(Object.entries(rules));
+  for (const [name, value] of Object.entries(options)) {
+    const rule = known.get(name);
+    if (!rule) {
+      const names = [...known.keys()].join(", ");
+      throw new TypeError(`there is no option \`${name}\`; the options are ${names}`);
+    }
+    if (value !== undefined && !rule.accepts(value)) {
+      throw new TypeError(`the option \`${name}\` must be ${rule.expected}`);
+    }
+  }
+}

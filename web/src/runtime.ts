@@ -1,0 +1,5 @@
+// The entry `nytrix/runtime`: runs compiled modules, and never loads the compiler.
+
+export type { Capability } from "./host/imports.js";
+export type { Stream } from "./host/output.js";
+export { type Ending, type RunOptions, type RunResult, run } from "./host/run.js";
