@@ -1,0 +1,5 @@
+//! Runs a wasm32 test binary. `.cargo/config.toml` makes this the runner for that target.
+
+fn main() -> anyhow::Result<()> {
+    wasm_bindgen_cli::wasm_bindgen_test_runner::run_cli_with_args(std::env::args_os())
+}

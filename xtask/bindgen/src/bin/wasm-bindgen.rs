@@ -1,0 +1,5 @@
+//! Writes the JavaScript that loads the compiler's Wasm module.
+
+fn main() -> anyhow::Result<()> {
+    wasm_bindgen_cli::wasm_bindgen::run_cli_with_args(std::env::args_os())
+}

@@ -1,0 +1,60 @@
+//! `cargo xtask`: the tasks that need more than Cargo. Each sets up what it lacks.
+
+mod bench;
+mod project;
+mod setup;
+mod test;
+
+use std::process::ExitCode;
+
+use flags::{Xtask, XtaskCmd};
+use project::Project;
+
+mod flags {
+    use std::num::NonZeroU32;
+    use std::path::PathBuf;
+
+    xflags::xflags! {
+        /// Builds, tests and measures Nytrix.
+        cmd xtask {
+            /// Run every check.
+            cmd test {
+                /// Run only these: rustfmt, clippy, rust, biome, tsc, browser.
+                repeated suite: String
+            }
+            /// Time the benchmarks beside clang's Wasm.
+            cmd bench {
+                /// Run only these folders of tests/bench.
+                repeated name: String
+                /// Measure this compiler instead of a new release build.
+                optional --ny path: PathBuf
+                /// The optimization level of the Nytrix programs. The default is 2.
+                optional --level level: u8
+                /// Keep the best of this many runs. The default is 5.
+                optional --runs count: NonZeroU32
+                /// Also measure the programs that have no annotations.
+                optional --untyped
+                /// Also measure AssemblyScript, with and without bounds checks.
+                optional --assemblyscript
+            }
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    match run(Xtask::from_env_or_exit().subcommand) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(task: XtaskCmd) -> anyhow::Result<()> {
+    let project = Project::locate()?;
+    match task {
+        XtaskCmd::Test(flags) => test::run(&project, &flags.suite),
+        XtaskCmd::Bench(flags) => bench::run(&project, &flags),
+    }
+}

@@ -1,0 +1,144 @@
+//! `cargo xtask test`: every check, with a summary that hides none.
+
+use std::env;
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+
+use crate::project::Project;
+use crate::setup::{self, Missing};
+
+type Suite = fn(&Project) -> Result<()>;
+
+const SUITES: [(&str, Suite); 6] = [
+    ("rustfmt", rustfmt),
+    ("biome", biome),
+    ("clippy", clippy),
+    ("rust", rust),
+    ("tsc", tsc),
+    ("browser", browser),
+];
+
+/// Runs the suites that `chosen` names, or all of them. One that fails does not stop the rest.
+pub fn run(project: &Project, chosen: &[String]) -> Result<()> {
+    let known = SUITES.map(|(name, _)| name);
+    if let Some(name) = chosen.iter().find(|name| !known.contains(&name.as_str())) {
+        bail!("there is no suite `{name}`; the suites are {}", known.join(", "));
+    }
+
+    let mut results = Vec::new();
+    for (name, suite) in SUITES {
+        if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
+            eprintln!("\n=== {name} ===");
+            let start = Instant::now();
+            let verdict = Verdict::of(suite(project));
+            results.push((name, verdict, start.elapsed().as_secs()));
+        }
+    }
+
+    eprintln!("\n=== summary ===");
+    for (name, verdict, seconds) in &results {
+        eprintln!("{name:<9}{seconds:>5} s  {}", verdict.describe());
+    }
+    let in_ci = env::var("CI").is_ok_and(|value| value == "true");
+    let failures = results.iter().filter(|(_, verdict, _)| verdict.is_failure(in_ci));
+    let failed: Vec<_> = failures.map(|(name, ..)| *name).collect();
+    ensure!(failed.is_empty(), "these suites did not pass: {}", failed.join(", "));
+    Ok(())
+}
+
+enum Verdict {
+    Passed,
+    Failed(anyhow::Error),
+    NotRun(Missing),
+}
+
+impl Verdict {
+    fn of(result: Result<()>) -> Self {
+        match result.map_err(anyhow::Error::downcast) {
+            Ok(()) => Self::Passed,
+            Err(Ok(missing)) => Self::NotRun(missing),
+            Err(Err(error)) => Self::Failed(error),
+        }
+    }
+
+    fn is_failure(&self, in_ci: bool) -> bool {
+        match self {
+            Self::Passed => false,
+            Self::Failed(_) => true,
+            Self::NotRun(_) => in_ci,
+        }
+    }
+
+    fn describe(&self) -> String {
+        match self {
+            Self::Passed => "passed".to_owned(),
+            Self::Failed(error) => format!("FAILED: {error:#}"),
+            Self::NotRun(missing) => format!("!!! DID NOT RUN !!! {missing}"),
+        }
+    }
+}
+
+fn rustfmt(project: &Project) -> Result<()> {
+    setup::rust_component(project, "rustfmt", "fmt")?;
+    Ok(project.cargo().args(["fmt", "--all", "--check"]).run()?)
+}
+
+fn biome(project: &Project) -> Result<()> {
+    setup::npm_packages(project)?;
+    Ok(project.npm_tool("biome").args(["ci", "--error-on-warnings"]).run()?)
+}
+
+/// Each group of packages is checked with the profile and the features that it is built with, so
+/// that checking and building share their build scripts and macros.
+fn clippy(project: &Project) -> Result<()> {
+    setup::rust_component(project, "clippy", "clippy")?;
+    let strictly = ["--all-targets", "--", "-D", "warnings"];
+    let clippy = |packages: &[&str]| project.cargo().arg("clippy").args(packages).args(strictly);
+    clippy(&[]).run()?;
+    clippy(&["--package", "xtask"]).run()?;
+    clippy(&["--package", "xtask-bindgen", "--profile", "tools"]).run()?;
+    Ok(())
+}
+
+/// `--workspace` would give dependencies other features than plain `cargo test` does, and so build
+/// wasmtime a second time.
+fn rust(project: &Project) -> Result<()> {
+    project.cargo().args(["test", "--package", "xtask"]).run()?;
+    Ok(project.cargo().args(["test", "--no-fail-fast"]).run()?)
+}
+
+fn tsc(project: &Project) -> Result<()> {
+    setup::npm_packages(project)?;
+    for folder in [".", "web"] {
+        project.npm_tool("tsc").args(["--project", folder]).run()?;
+    }
+    Ok(())
+}
+
+fn browser(project: &Project) -> Result<()> {
+    let chromium = setup::chromium(project)?;
+    setup::npm_packages(project)?;
+    let playwright = project.npm_tool("playwright").arg("test");
+    Ok(playwright.env("CHROMIUM", chromium).run()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use anyhow::anyhow;
+
+    use super::*;
+
+    #[test]
+    fn a_suite_that_cannot_run_fails_only_in_ci() {
+        let verdict = Verdict::of(Err(Missing::new("Chromium", "install it").into()));
+        assert!(verdict.is_failure(true));
+        assert!(!verdict.is_failure(false));
+        assert_eq!(verdict.describe(), "!!! DID NOT RUN !!! Chromium is missing: install it");
+    }
+
+    #[test]
+    fn any_other_error_fails_everywhere() {
+        assert!(Verdict::of(Err(anyhow!("exit code 1"))).is_failure(false));
+    }
+}
