@@ -1,1 +1,52 @@
-//! The ny command.
+//! The `ny` command: it gives the compiler files and a clock, and programs a host.
+//!
+//! This is a library only so that the test suite can run cases the way `ny` does. The command line
+//! is the stable interface; these items are not.
+
+mod check;
+mod command_line;
+mod dumps;
+mod error;
+mod files;
+mod flags;
+mod interpret;
+mod output;
+mod report;
+mod run;
+mod timings;
+
+use std::{env, process, thread};
+
+use crate::command_line::Command;
+pub use crate::command_line::compiler_options;
+use crate::error::Error;
+pub use crate::files::DiskFiles;
+pub use crate::interpret::interpret;
+
+/// The compiler bounds its own depth. This leaves that bound a wide margin in any build profile,
+/// whatever stack the system gives a main thread.
+pub const COMPILER_STACK_SIZE: usize = 256 << 20;
+
+/// What Rust gives a process that panics.
+const INTERNAL_ERROR_STATUS: i32 = 101;
+
+/// Does what this process's arguments ask, and exits.
+pub fn main() -> ! {
+    let worker = thread::Builder::new().stack_size(COMPILER_STACK_SIZE).spawn(execute);
+    let status = match worker.map(thread::JoinHandle::join) {
+        Ok(Ok(result)) => result.unwrap_or_else(Error::report),
+        Ok(Err(_panic)) => {
+            output::say("error: this is a bug in ny; please report it with the program\n");
+            INTERNAL_ERROR_STATUS
+        }
+        Err(error) => Error::Failed(format!("cannot start the compiler: {error}")).report(),
+    };
+    process::exit(status)
+}
+
+fn execute() -> Result<i32, Error> {
+    match Command::parse(env::args_os().skip(1))? {
+        Command::Run(flags) => run::run(&flags),
+        Command::Check(flags) => check::check(&flags),
+    }
+}

@@ -10,4 +10,4 @@ mod system;
 
 pub use admission::Refusal;
 pub use module::{Module, Run};
-pub use system::{Ending, Streams, System};
+pub use system::{CLOSED_PIPE_STATUS, Ending, Streams, System};

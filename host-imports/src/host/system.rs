@@ -7,7 +7,7 @@ use std::{fmt, thread};
 use super::output::Output;
 
 /// What a shell reports for a command that a closed pipe ended: 128 + SIGPIPE.
-const CLOSED_PIPE_STATUS: i32 = 141;
+pub const CLOSED_PIPE_STATUS: i32 = 141;
 
 /// A program's standard streams.
 pub struct Streams {

@@ -1,0 +1,78 @@
+//! Writes the compiler's intermediate forms.
+
+use std::path::PathBuf;
+
+use nytrix::{Build, Counts, DumpRequest, PassReport};
+
+use crate::flags::DumpFlags;
+use crate::{DiskFiles, Error, output};
+
+impl DumpFlags {
+    pub(crate) fn request(&self) -> DumpRequest {
+        let mut request = DumpRequest::default();
+        request.tokens = self.dump_tokens.is_some();
+        request.ast = self.dump_ast.is_some();
+        request.raw_nyir = self.nyir_dump_raw.is_some();
+        request.nyir_per_pass = self.nyir_dump_passes.is_some();
+        request.nyir = self.nyir_dump.is_some();
+        request.cfg = self.nyir_dump_cfg.is_some();
+        request
+    }
+
+    pub(crate) fn any(&self) -> bool {
+        self.with_texts(&Build::default()).iter().any(|(flag, _)| flag.is_some())
+    }
+
+    /// Writes each dump that was asked for and that the build got far enough to make.
+    pub(crate) fn write(&self, build: &Build, sources: &DiskFiles) -> Result<(), Error> {
+        for (flag, text) in self.with_texts(build) {
+            if let (Some(path), Some(mut text)) = (flag, text) {
+                if !text.ends_with('\n') {
+                    text.push('\n');
+                }
+                output::write(path.as_deref(), text.as_bytes(), sources)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn with_texts(&self, build: &Build) -> [(&Option<Option<PathBuf>>, Option<String>); 7] {
+        let passes = Some(build.passes.as_slice()).filter(|passes| !passes.is_empty());
+        [
+            (&self.dump_tokens, build.dumps.tokens.clone()),
+            (&self.dump_ast, build.dumps.ast.clone()),
+            (&self.nyir_dump_raw, build.dumps.raw_nyir.clone()),
+            (&self.nyir_dump_passes, passes.map(after_each_pass)),
+            (&self.nyir_dump, build.dumps.nyir.clone()),
+            (&self.nyir_dump_cfg, build.dumps.cfg.clone()),
+            (&self.nyir_dump_stats, passes.map(statistics)),
+        ]
+    }
+}
+
+fn after_each_pass(passes: &[PassReport]) -> String {
+    let section = |pass: &PassReport| {
+        pass.nyir.as_ref().map(|nyir| format!(";; after {}\n{nyir}\n", pass.name))
+    };
+    passes.iter().filter_map(section).collect()
+}
+
+fn statistics(passes: &[PassReport]) -> String {
+    let row = |name: &str, [instructions, values, blocks, time]: [String; 4]| {
+        format!("{name:<20}{instructions:>20}{values:>20}{blocks:>18}{time:>10}\n")
+    };
+    let mut table = row("pass", ["instructions", "values", "blocks", "ms"].map(String::from));
+    for pass in passes {
+        let change = |count: fn(&Counts) -> usize| {
+            format!("{} -> {:>6}", count(&pass.before), count(&pass.after))
+        };
+        let cells = [
+            change(|counts| counts.instructions),
+            change(|counts| counts.values),
+            change(|counts| counts.blocks),
+            format!("{:.2}", pass.seconds * 1e3),
+        ];
+        table += &row(pass.name, cells);
+    }
+    table
+}

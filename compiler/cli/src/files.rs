@@ -1,0 +1,97 @@
+//! The compiler's view of the disk.
+
+use std::cell::RefCell;
+use std::ffi::OsStr;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use nytrix::{Files, ReadError};
+
+/// Source files, read from the disk, and the package folders that the environment names.
+#[derive(Debug, Default)]
+pub struct DiskFiles {
+    entry: Option<Entry>,
+    files_read: RefCell<Vec<PathBuf>>,
+}
+
+/// The file that a program starts from. It is read just once, since it may be a pipe.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    /// What diagnostics call it. Its imports are found from the folder of this name.
+    pub(crate) name: String,
+    /// The compiler reports a failure to read, so that it has a code and every format.
+    pub(crate) contents: io::Result<Vec<u8>>,
+}
+
+impl Entry {
+    /// Reads a file, or standard input for `-`.
+    pub(crate) fn read(operand: &OsStr) -> Self {
+        if operand != "-" {
+            return Self { name: operand.to_string_lossy().into(), contents: fs::read(operand) };
+        }
+        let mut bytes = Vec::new();
+        let contents = io::stdin().read_to_end(&mut bytes).map(|_| bytes);
+        Self { name: "<stdin>".to_owned(), contents }
+    }
+
+    pub(crate) fn inline(code: &OsStr) -> Self {
+        Self { name: "<code>".to_owned(), contents: Ok(code.as_encoded_bytes().to_vec()) }
+    }
+
+    /// Whether this is a compiled module, or is named as one.
+    pub(crate) fn is_module(&self) -> bool {
+        self.name.ends_with(".wasm")
+            || self.contents.as_ref().is_ok_and(|bytes| bytes.starts_with(b"\0asm"))
+    }
+}
+
+impl DiskFiles {
+    pub(crate) fn with_entry(entry: Entry) -> Self {
+        Self { entry: Some(entry), ..Self::default() }
+    }
+
+    /// Whether the compiler has read the file at `path`, under any name.
+    pub(crate) fn has_read(&self, path: &Path) -> bool {
+        let Ok(wanted) = path.canonicalize() else { return false };
+        let is_wanted = |file: &PathBuf| file.canonicalize().is_ok_and(|file| file == wanted);
+        self.files_read.borrow().iter().any(is_wanted)
+    }
+}
+
+impl Files for DiskFiles {
+    fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        let contents = match &self.entry {
+            Some(entry) if entry.name == path => entry.contents.as_ref().cloned().map_err(explain),
+            _ => fs::read(path).map_err(|error| explain(&error)),
+        }?;
+        self.files_read.borrow_mut().push(path.into());
+        Ok(contents)
+    }
+
+    fn package_folders(&self) -> Vec<String> {
+        let variable = |name| env::var_os(name).map(PathBuf::from);
+        let search_path = env::var_os("NYTRIX_PKG_PATH").unwrap_or_default();
+        env::split_paths(&search_path)
+            .chain(variable("NYTRIX_PKG_HOME"))
+            .chain(env::home_dir().map(|home| home.join(".nytrix/pkg")))
+            .chain(variable("NYTRIX_SYSTEM_PKG_HOME"))
+            .chain(["/usr/local/share/nytrix/pkg".into(), "/usr/share/nytrix/pkg".into()])
+            .filter(|folder| !folder.as_os_str().is_empty())
+            .map(|folder| folder.to_string_lossy().into())
+            .collect()
+    }
+
+    fn identity(&self, path: &str) -> String {
+        let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
+        real.map_or_else(|_| path.to_owned(), |real| real.to_string_lossy().into())
+    }
+}
+
+fn explain(error: &io::Error) -> ReadError {
+    match error.kind() {
+        // The search for a module tries `a/b.ny` where `a` may be a plain file.
+        ErrorKind::NotFound | ErrorKind::NotADirectory => ReadError::NotFound,
+        _ => ReadError::Other(error.to_string()),
+    }
+}

@@ -1,0 +1,223 @@
+//! The flags. Their doc comments are the text of `--help`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, ValueEnum};
+use nytrix::{OptLevel, Options, Ownership};
+
+/// The level of a build that is kept, and of one that is run at once. `docs/cli.md` has the
+/// measurements behind the second.
+const DEFAULT_LEVEL: OptLevel = OptLevel::O2;
+
+const USAGE: &str = "\
+ny [FLAGS] FILE [ARGS]...
+       ny [FLAGS] -c CODE [ARGS]...
+       ny check [FLAGS] FILE...";
+
+/// Compiles a Nytrix program and runs it.
+#[derive(Debug, Parser)]
+#[command(name = "ny", version = nytrix::VERSION, override_usage = USAGE)]
+#[command(args_override_self = true, arg_required_else_help = true)]
+#[command(after_help = "Flags go before FILE. A long flag takes one dash or two.")]
+pub(crate) struct RunFlags {
+    /// A source file, a compiled .wasm module, or - for standard input; then the program's arguments
+    #[arg(value_name = "FILE [ARGS]")]
+    pub(crate) operands: Vec<OsString>,
+    /// Take the program from CODE instead of a file
+    #[arg(short = 'c', value_name = "CODE", allow_hyphen_values = true)]
+    pub(crate) code: Option<OsString>,
+    #[command(flatten)]
+    pub(crate) build: BuildFlags,
+    #[command(flatten)]
+    pub(crate) language: LanguageFlags,
+    #[command(flatten)]
+    pub(crate) diagnostics: DiagnosticFlags,
+    #[command(flatten)]
+    pub(crate) dumps: DumpFlags,
+    #[command(flatten)]
+    pub(crate) debugging: DebuggingFlags,
+}
+
+/// Reports the errors and warnings of each program, without generating code.
+#[derive(Debug, Parser)]
+#[command(name = "ny check", override_usage = "ny check [FLAGS] FILE...")]
+#[command(args_override_self = true)]
+pub(crate) struct CheckFlags {
+    /// Source files, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    pub(crate) files: Vec<OsString>,
+    #[command(flatten)]
+    pub(crate) language: LanguageFlags,
+    #[command(flatten)]
+    pub(crate) diagnostics: DiagnosticFlags,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Building")]
+pub(crate) struct BuildFlags {
+    /// Write the module to PATH instead of running it
+    #[arg(short = 'o', value_name = "PATH")]
+    pub(crate) output: Option<PathBuf>,
+    /// How hard to optimize: -O0 to -O3 [default: 2]
+    #[arg(short = 'O', value_name = "LEVEL", hide_possible_values = true)]
+    level: Option<Level>,
+    /// Compile, and do not run
+    #[arg(long)]
+    pub(crate) emit_only: bool,
+    /// Print the module as WebAssembly text instead of running it; with -o, write that text
+    #[arg(long)]
+    pub(crate) emit_wat: bool,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Checking")]
+pub(crate) struct LanguageFlags {
+    /// What to compile for
+    #[arg(long, default_value = "wasm32")]
+    target: Target,
+    /// Reject unchecked uses of a value that is declared `any`
+    #[arg(long)]
+    strict_types: bool,
+    /// Undo --strict-types
+    #[arg(long, overrides_with = "strict_types")]
+    no_strict_types: bool,
+    /// Warn about ownership
+    #[arg(long, visible_aliases = ["ownership", "raii"])]
+    borrow_check: bool,
+    /// Reject mistakes of ownership
+    #[arg(long, visible_alias = "strict")]
+    ownership_strict: bool,
+    /// Undo --borrow-check and --ownership-strict
+    #[arg(long, overrides_with_all = ["borrow_check", "ownership_strict"])]
+    no_borrow_check: bool,
+    /// --strict-types and --ownership-strict, and raw accesses must be proven in bounds
+    #[arg(long)]
+    safe_mode: bool,
+    #[arg(long, hide = true)]
+    mode: Option<Mode>,
+    // Nytrix 0.8 has a choice of heaps. Here there is one, so these change nothing.
+    #[arg(long, alias = "no-gc", hide = true)]
+    gc: bool,
+    #[arg(long, hide = true)]
+    heap: Option<String>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Diagnostics")]
+pub(crate) struct DiagnosticFlags {
+    /// One line for each diagnostic
+    #[arg(long)]
+    pub(crate) diag_compact: bool,
+    /// One line of JSON for each diagnostic
+    #[arg(long, overrides_with = "diag_compact")]
+    pub(crate) diag_json: bool,
+    /// Show at most N errors, or all for 0 [default: 20; all with --diag-json]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_errors: Option<usize>,
+    /// Colour the diagnostics
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub(crate) color: clap::ColorChoice,
+}
+
+/// Each is absent, present for standard output, or present with a path.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Dumps (to standard output, before the program runs)")]
+#[group(id = "dumps")]
+pub(crate) struct DumpFlags {
+    /// The tokens of FILE
+    #[arg(long, value_name = "PATH", require_equals = true)]
+    pub(crate) dump_tokens: Option<Option<PathBuf>>,
+    /// The syntax tree of FILE
+    #[arg(long, value_name = "PATH", require_equals = true)]
+    pub(crate) dump_ast: Option<Option<PathBuf>>,
+    /// NYIR before it is optimized
+    #[arg(long, value_name = "PATH", require_equals = true)]
+    pub(crate) nyir_dump_raw: Option<Option<PathBuf>>,
+    /// NYIR after each pass
+    #[arg(long, value_name = "PATH", require_equals = true)]
+    pub(crate) nyir_dump_passes: Option<Option<PathBuf>>,
+    /// NYIR as the backend receives it
+    #[arg(long, value_name = "PATH", require_equals = true)]
+    pub(crate) nyir_dump: Option<Option<PathBuf>>,
+    /// Its control-flow graphs, for Graphviz
+    #[arg(long, value_name = "PATH", require_equals = true)]
+    pub(crate) nyir_dump_cfg: Option<Option<PathBuf>>,
+    /// The size of NYIR before and after each pass
+    #[arg(long, value_name = "PATH", require_equals = true)]
+    pub(crate) nyir_dump_stats: Option<Option<PathBuf>>,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Debugging the compiler")]
+pub(crate) struct DebuggingFlags {
+    /// Run in the NYIR interpreter instead of wasmtime
+    #[arg(long, conflicts_with_all = ["output", "emit_wat"])]
+    pub(crate) nyir_run: bool,
+    /// Verify NYIR after lowering and after each pass
+    #[arg(long)]
+    pub(crate) nyir_verify: bool,
+    /// Collect garbage at every allocation
+    #[arg(long)]
+    pub(crate) gc_stress: bool,
+    /// Report the time of each stage on standard error
+    #[arg(long)]
+    pub(crate) time: bool,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Level {
+    #[value(name = "0")]
+    O0,
+    #[value(name = "1")]
+    O1,
+    #[value(name = "2")]
+    O2,
+    #[value(name = "3")]
+    O3,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Target {
+    Wasm32,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Mode {
+    Safe,
+}
+
+impl RunFlags {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = self.language.options();
+        options.opt_level = match self.build.level {
+            Some(Level::O0) => OptLevel::O0,
+            Some(Level::O1) => OptLevel::O1,
+            Some(Level::O2) => OptLevel::O2,
+            Some(Level::O3) => OptLevel::O3,
+            None => DEFAULT_LEVEL,
+        };
+        options.verify = self.debugging.nyir_verify;
+        options.gc_stress = self.debugging.gc_stress;
+        options.clock = Some(crate::timings::clock);
+        options.dumps = self.dumps.request();
+        options.dumps.wat = self.build.emit_wat;
+        options
+    }
+}
+
+impl LanguageFlags {
+    pub(crate) fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.safe_mode = self.safe_mode || matches!(self.mode, Some(Mode::Safe));
+        options.strict_types = self.strict_types || options.safe_mode;
+        options.ownership = if self.ownership_strict || options.safe_mode {
+            Ownership::Deny
+        } else if self.borrow_check {
+            Ownership::Warn
+        } else {
+            Ownership::Off
+        };
+        options
+    }
+}

@@ -1,0 +1,3 @@
+fn main() {
+    nytrix_cli::main()
+}

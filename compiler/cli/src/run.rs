@@ -1,0 +1,89 @@
+//! `ny FILE`: compiles a program, then writes it or runs it.
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
+
+use nytrix::Compiler;
+use nytrix_host_imports::Capability;
+use nytrix_host_imports::host::{Module, Streams, System};
+
+use crate::files::{DiskFiles, Entry};
+use crate::flags::RunFlags;
+use crate::timings::Timings;
+use crate::{Error, interpret, output, report};
+
+/// Gives the exit status.
+pub(crate) fn run(flags: &RunFlags) -> Result<i32, Error> {
+    let (entry, arguments) = match (&flags.code, flags.operands.as_slice()) {
+        (Some(code), arguments) => (Entry::inline(code), arguments),
+        (None, [file, arguments @ ..]) => (Entry::read(file), arguments),
+        (None, []) => return Err(Error::usage("no program: give a FILE, `-c CODE` or `-`")),
+    };
+    let mut job = Job { flags, name: entry.name.clone(), arguments, timings: Timings::start() };
+    let status = if entry.is_module() { job.start_compiled(entry) } else { job.compile(entry) };
+    if flags.debugging.time {
+        output::say(&job.timings.table());
+    }
+    status
+}
+
+struct Job<'a> {
+    flags: &'a RunFlags,
+    name: String,
+    arguments: &'a [OsString],
+    timings: Timings,
+}
+
+impl Job<'_> {
+    fn compile(&mut self, entry: Entry) -> Result<i32, Error> {
+        let flags = self.flags;
+        let files = DiskFiles::with_entry(entry);
+        let build = Compiler::new().compile(&self.name, &files, &flags.options());
+        self.timings.extend(&build.timings);
+        report::show(&build.diagnostics, &flags.diagnostics);
+        flags.dumps.write(&build, &files)?;
+        let program = build.program.as_ref().ok_or(Error::Rejected)?;
+
+        let destination = flags.build.output.as_deref();
+        if let Some(wat) = &build.dumps.wat {
+            output::write(destination, wat.as_bytes(), &files).map(|()| 0)
+        } else if destination.is_some_and(|path| path == "-") && io::stdout().is_terminal() {
+            Err(Error::usage("a module is not text; redirect it, or use `--emit-wat`"))
+        } else if destination.is_some() {
+            output::write(destination, program.wasm(), &files).map(|()| 0)
+        } else if flags.build.emit_only {
+            Ok(0)
+        } else if flags.debugging.nyir_run {
+            let system = self.system();
+            Ok(self.timings.measure("interpret", || interpret(program, system)))
+        } else {
+            self.execute(program.wasm())
+        }
+    }
+
+    fn start_compiled(&mut self, entry: Entry) -> Result<i32, Error> {
+        let (RunFlags { build, dumps, debugging, .. }, name) = (self.flags, &self.name);
+        let builds = build.output.is_some() || build.emit_only || build.emit_wat;
+        if builds || dumps.any() || debugging.nyir_run || debugging.gc_stress {
+            let problem = format!("`{name}` is already compiled, and these flags need its source");
+            return Err(Error::usage(&problem));
+        }
+        let unreadable = |error| Error::Failed(format!("cannot read `{name}`: {error}"));
+        let wasm = entry.contents.map_err(unreadable)?;
+        self.execute(&wasm)
+    }
+
+    fn execute(&mut self, wasm: &[u8]) -> Result<i32, Error> {
+        let refused = |refusal| Error::Failed(format!("cannot run `{}`: {refusal}", self.name));
+        let load = || Module::load(wasm, Capability::ALL);
+        let module = self.timings.measure("wasmtime", load).map_err(refused)?;
+        let system = self.system();
+        Ok(self.timings.measure("run", || module.run(system)).map_err(refused)?.status)
+    }
+
+    fn system(&self) -> System {
+        let mut arguments = vec![self.name.as_bytes().to_vec()];
+        arguments.extend(self.arguments.iter().map(|word| word.as_encoded_bytes().to_vec()));
+        System::new(Streams::inherited(), arguments)
+    }
+}
