@@ -1,1 +1,65 @@
-fn main(){}
+//! Every test that crosses crates, in one binary so that wasmtime is linked once.
+//! `docs/testing.md` says what the suites are and how to add to them.
+
+mod capture;
+mod case;
+mod diagnostics;
+mod docs;
+mod folders;
+mod host;
+mod import_table;
+mod memory;
+mod mode;
+mod ny;
+mod pending;
+mod test;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, fs};
+
+use libtest_mimic::{Arguments, FormatSetting};
+
+use crate::pending::Pending;
+use crate::test::Test;
+
+fn main() -> ExitCode {
+    if env::var_os(ny::ACT_AS_NY).is_some() {
+        nytrix_cli::main();
+    }
+    let mut arguments = Arguments::from_args();
+    if !arguments.quiet {
+        arguments.format.get_or_insert(FormatSetting::Terse);
+    }
+    env::set_current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."))
+        .expect("the repository is where it was when this was built");
+
+    let suites = [
+        ("benchmarks", folders::benchmarks()),
+        ("memory", memory::tests()),
+        ("cases", folders::cases()),
+        ("examples", folders::examples()),
+        ("docs", docs::tests()),
+        ("diagnostics", diagnostics::tests()),
+        ("import_table", import_table::tests()),
+        ("host", host::tests()),
+        ("ny", ny::tests()),
+        ("harness", case::self_tests().into_iter().chain(pending::self_tests()).collect()),
+    ];
+    let mut tests = Vec::new();
+    for (name, suite) in suites {
+        if suite.is_empty() {
+            tests.push(Test::new(name, || Err("this suite found nothing to test".to_owned())));
+        }
+        tests.extend(suite);
+    }
+    let tests = Pending::parse(&read_text(pending::PATH)).apply(tests);
+    libtest_mimic::run(&arguments, tests.into_iter().map(Test::into_trial).collect()).exit_code()
+}
+
+/// A file of the repository. Bytes that are not UTF-8 are replaced.
+fn read_text(path: impl AsRef<Path>) -> String {
+    let path = path.as_ref();
+    let bytes = fs::read(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    String::from_utf8_lossy(&bytes).into()
+}

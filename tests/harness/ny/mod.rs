@@ -1,0 +1,119 @@
+//! `ny` from the outside: arguments in, streams, files and an exit status out.
+
+mod building;
+mod reporting;
+mod running;
+mod searching;
+
+use std::io::{Seek, Write};
+use std::path::PathBuf;
+use std::process::Command;
+use std::{env, fs};
+
+use tempfile::TempDir;
+
+use crate::test::Test;
+
+/// With this variable set, the test binary calls the `main` of `ny` instead of testing. Cargo
+/// gives a package no other package's executable, and a path into `target` could be stale.
+pub const ACT_AS_NY: &str = "NYTRIX_SUITE_ACTS_AS_NY";
+
+pub fn tests() -> Vec<Test> {
+    let groups = [running::tests(), building::tests(), reporting::tests(), searching::tests()];
+    groups.into_iter().flatten().collect()
+}
+
+/// A temporary folder in which `ny` runs. It is also the home folder.
+struct Project(TempDir);
+
+#[derive(Debug)]
+struct Finished {
+    /// Absent if a signal ended it.
+    status: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Project {
+    fn with(files: &[(&str, &str)]) -> Self {
+        let project = Self(TempDir::new().unwrap());
+        for (name, text) in files {
+            project.write(name, text);
+        }
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// The names at the top of the folder, sorted.
+    fn listing(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap().map(Result::unwrap);
+        let mut names: Vec<_> = entries.map(|it| it.file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    /// `ny` with the words of `line` as its arguments.
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env::current_exe().unwrap());
+        command.args(line.split_whitespace()).current_dir(self.0.path());
+        command.env(ACT_AS_NY, "1").env("HOME", self.0.path()).env("USERPROFILE", self.0.path());
+        for name in ["NYTRIX_PKG_PATH", "NYTRIX_PKG_HOME", "NYTRIX_SYSTEM_PKG_HOME", "NO_COLOR"] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    fn ny(&self, line: &str) -> Finished {
+        finish(&mut self.command(line))
+    }
+
+    fn ny_with_input(&self, line: &str, input: &[u8]) -> Finished {
+        let mut file = tempfile::tempfile().unwrap();
+        file.write_all(input).unwrap();
+        file.rewind().unwrap();
+        finish(self.command(line).stdin(file))
+    }
+}
+
+fn finish(command: &mut Command) -> Finished {
+    let output = command.output().unwrap();
+    Finished {
+        status: output.status.code(),
+        stdout: String::from_utf8_lossy(&output.stdout).into(),
+        stderr: String::from_utf8_lossy(&output.stderr).into(),
+    }
+}
+
+impl Finished {
+    /// Asserts success with nothing on standard error, and gives standard output.
+    #[track_caller]
+    fn succeeds(self) -> String {
+        assert!(self.status == Some(0) && self.stderr.is_empty(), "{self:#?}");
+        self.stdout
+    }
+
+    #[track_caller]
+    fn prints(self, stdout: &str) {
+        assert_eq!(self.succeeds(), stdout);
+    }
+
+    /// Asserts the status, that nothing was printed, and that standard error has `text`.
+    #[track_caller]
+    fn fails(self, status: i32, text: &str) -> String {
+        let as_expected = self.status == Some(status) && self.stdout.is_empty();
+        assert!(as_expected && self.stderr.contains(text), "wanted {status}, {text:?}: {self:#?}");
+        self.stderr
+    }
+}
