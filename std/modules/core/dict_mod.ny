@@ -1,0 +1,3 @@
+;; Another name for `std.core.dict`.
+
+use std.core.dict *

@@ -1,0 +1,3 @@
+;; Output.
+
+use std.prelude (print)

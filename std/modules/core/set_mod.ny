@@ -1,0 +1,3 @@
+;; Another name for `std.core.set`.
+
+use std.core.set *

@@ -1,0 +1,68 @@
+;; Paths as text. Nothing here looks at a file.
+
+fn sep() str {
+   "The separator of the target."
+   IS_WINDOWS ? "\\" : "/"
+}
+
+fn has_sep(str p) bool {
+   "Whether `p` holds a separator."
+   p.contains(sep())
+}
+
+fn is_abs(str p) bool {
+   "Whether `p` starts at the root."
+   p.startswith(sep())
+}
+
+fn join(str a, str b) str {
+   "`a` and `b` with one separator between; just `b` if it is absolute."
+   if a == "" || is_abs(b) { return b }
+   b == "" || a.endswith(sep()) ? a + b : a + sep() + b
+}
+
+fn normalize(str p) str {
+   "`p` without `.`, needless separators, and the `..` that can be resolved."
+   if p == "" { return p }
+   def list<str> parts = []
+   for part in p.split(sep()) {
+      if part == "" || part == "." { continue }
+      if part != ".." {
+         parts.append(part)
+      } elif parts.len > 0 && parts[-1] != ".." {
+         parts.pop()
+      } elif !is_abs(p) {
+         parts.append(part)
+      }
+   }
+   def str joined = parts.join(sep())
+   if is_abs(p) { return sep() + joined }
+   joined == "" ? "." : joined
+}
+
+fn basename(str p) str {
+   "The last part of the normalized path."
+   def str path = normalize(p)
+   path == sep() ? path : path[path.find_last(sep()) + 1:]
+}
+
+fn dirname(str p) str {
+   "All but the last part of the normalized path; `.` if it has one part."
+   def str path = normalize(p)
+   def int cut = path.find_last(sep())
+   cut < 0 ? "." : path[:max(cut, 1)]
+}
+
+fn extname(str p) str {
+   "The base name from its last dot on; empty if that dot is first, last or absent."
+   def str name = basename(p)
+   def int dot = name.find_last(".")
+   dot <= 0 || name.endswith(".") ? "" : name[dot:]
+}
+
+fn splitext(str p) list {
+   "`[rest, extname(p)]`."
+   def str extension = extname(p)
+   def str path = p.endswith(extension) ? p : normalize(p)
+   [rt.str_span(path, 0, path.len - extension.len), extension]
+}
