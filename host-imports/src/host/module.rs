@@ -12,8 +12,6 @@ use crate::{Capability, Import, Type};
 const WASM_STACK_SIZE: usize = 128 << 20;
 /// Room above the deepest Wasm frame, for the imports and for wasmtime itself.
 const HOST_STACK_SIZE: usize = 2 << 20;
-/// No function of the table takes more.
-const MOST_PARAMETERS: usize = 4;
 
 /// A module that was admitted and compiled to machine code.
 pub struct Module {
@@ -90,24 +88,35 @@ fn config() -> Config {
 }
 
 fn bind(store: &mut Store<State>, import: &'static Import) -> Func {
+    // Programs call `write` for each item that they print, and a closure with static types costs a
+    // fraction of one that is given its type at run time.
+    if import.name == "write" {
+        return Func::wrap(
+            store,
+            |caller: Caller<'_, State>, stream: u32, data: u32, size: u32| {
+                call(caller, "write", &[stream, data, size].map(u64::from)).map(drop)
+            },
+        );
+    }
     let ty = admission::function_type(store.engine(), import);
-    Func::new(store, ty, move |mut caller: Caller<'_, State>, arguments, results| {
-        let mut bits = [0; MOST_PARAMETERS];
-        for (slot, argument) in bits.iter_mut().zip(arguments) {
-            *slot = argument.i64().or(argument.i32().map(i64::from)).unwrap_or(0).cast_unsigned();
-        }
-        let (memory, state) = match caller.data().memory {
-            Some(memory) => memory.data_and_store_mut(&mut caller),
-            None => (&mut [][..], caller.data_mut()),
-        };
-        let result = state.system.call(import.name, &bits[..arguments.len()], memory)?;
+    Func::new(store, ty, move |caller, arguments, results| {
+        let bits = |value: &Val| value.i64().or(value.i32().map(i64::from)).unwrap_or(0) as u64;
+        let result = call(caller, import.name, &arguments.iter().map(bits).collect::<Vec<_>>())?;
         match import.result {
             Some(Type::I32 | Type::Pointer) => results[0] = Val::I32(result as i32),
-            Some(Type::I64) => results[0] = Val::I64(result.cast_signed()),
+            Some(Type::I64) => results[0] = Val::I64(result as i64),
             None => {}
         }
         Ok(())
     })
+}
+
+fn call(mut caller: Caller<'_, State>, name: &str, arguments: &[u64]) -> wasmtime::Result<u64> {
+    let (memory, state) = match caller.data().memory {
+        Some(memory) => memory.data_and_store_mut(&mut caller),
+        None => (&mut [][..], caller.data_mut()),
+    };
+    Ok(state.system.call(name, arguments, memory)?)
 }
 
 fn explain(error: &wasmtime::Error) -> Ending {
