@@ -7,12 +7,7 @@
 
 struct List { Buffer items, int ints, int floats, int values, int capacity }
 
-;; An array in the tail. The collector traces the first `traced` items, and ignores the rest.
-struct Buffer { int traced }
-
 def int MAX_ITEMS = 0x10000000
-
-fn buffer_new(int size) Buffer { with_tail(Buffer(0), size) }
 
 fn list_new(int capacity) list {
    if capacity > MAX_ITEMS { out_of_memory() }
@@ -296,4 +291,61 @@ fn list_repeat(list xs, int times) list {
       list_append_span(repeated, repeated, 0, done < total - done ? done : total - done)
    }
    repeated
+}
+
+fn list_copy(list xs) list {
+   def list copy = list_new(list_len(xs))
+   list_append_span(copy, xs, 0, list_len(xs))
+   copy
+}
+
+fn list_pop(list xs) any {
+   def int size = list_len(xs)
+   if size == 0 { return nil }
+   def any last = list_item(xs, size - 1)
+   list_truncate(xs, size - 1)
+   last
+}
+
+@inline
+fn list_pop_int(list xs) int {
+   if xs.ints == 0 { return expect_int(list_pop(xs), "int") }
+   xs.ints -= 1
+   int_at(xs.items, xs.ints)
+}
+
+@inline
+fn list_pop_float(list xs) f64 {
+   if xs.floats == 0 { return expect_float(list_pop(xs), "f64") }
+   xs.floats -= 1
+   float_at(xs.items, xs.floats)
+}
+
+;; Rearranging
+
+fn list_swap(list xs, int i, int j) {
+   swap_items(xs, list_position_to_read(xs, i), list_position_to_read(xs, j))
+}
+
+fn list_reverse(list xs) {
+   def int last = list_len(xs) - 1
+   for(mut at = 0 at < last - at ++at){ swap_items(xs, at, last - at) }
+}
+
+@inline
+fn swap_items(list xs, int i, int j) {
+   def Buffer items = xs.items
+   if xs.ints != 0 {
+      def int held = int_at(items, i)
+      put_int(items, i, int_at(items, j))
+      put_int(items, j, held)
+   } elif xs.floats != 0 {
+      def f64 held = float_at(items, i)
+      put_float(items, i, float_at(items, j))
+      put_float(items, j, held)
+   } else {
+      def any held = value_at(items, i)
+      put_value(items, i, value_at(items, j))
+      put_value(items, j, held)
+   }
 }
