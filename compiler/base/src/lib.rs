@@ -1,1 +1,18 @@
-//! Spans, source files, diagnostics and limits of the Nytrix compiler.
+//! What every stage shares: source files, spans, diagnostics and limits. Nothing here does I/O.
+
+mod code;
+mod diagnostic;
+mod files;
+pub mod limits;
+pub mod path;
+mod source;
+mod suggest;
+mod target;
+
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Severity};
+pub use files::{Files, ReadError};
+pub use smol_str::SmolStr;
+pub use source::{FileId, LineMark, Position, SourceFile, SourceMap, Span};
+pub use suggest::closest;
+pub use target::Target;

@@ -1,0 +1,19 @@
+//! Bounds that keep any input from exhausting the compiler's stack, time or memory.
+
+/// Brackets, blocks and prefix operators inside one another. Tree walks recurse this deep, and a
+/// browser's stack cannot grow.
+pub const NESTING: u32 = 200;
+/// Files that import one another in a chain.
+pub const IMPORT_DEPTH: u32 = 200;
+/// Templates that emit templates, and `comptime` expressions that need one another.
+pub const EXPANSION_DEPTH: u32 = 32;
+/// The tokens that all templates and reflection loops of a program may produce.
+pub const EXPANDED_TOKENS: usize = 4_000_000;
+/// The instructions that one `comptime` expression may run.
+pub const COMPTIME_FUEL: u64 = 200_000_000;
+/// The bytes of memory that one `comptime` expression may use.
+pub const COMPTIME_MEMORY: usize = 256 << 20;
+/// Arithmetic on literals is left to run time when its result would need more bits than this.
+pub const FOLDED_BITS: u64 = 4096;
+/// The bytes of one source file. Spans are 32 bits wide.
+pub const SOURCE_BYTES: usize = 64 << 20;
