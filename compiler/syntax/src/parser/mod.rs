@@ -1,0 +1,80 @@
+//! Tokens to a tree, on chumsky. Each grammar rule is a function, so that parser types stay small
+//! and no grammar has to be built before a parse. The next tokens always decide which rule applies:
+//! nothing is parsed twice, and an error is recorded where it is found. A block recovers from one
+//! by skipping to its next line.
+
+mod control;
+mod cursor;
+mod declaration;
+mod expression;
+mod meta;
+mod module;
+mod primary;
+mod statement;
+mod types;
+
+use chumsky::extra::SimpleState;
+use chumsky::input::InputRef;
+use chumsky::prelude::*;
+use nytrix_base::Diagnostic;
+
+use crate::ast::Block;
+use crate::{Token, Tokens};
+
+/// Whether the braces of functions are parsed now or when they are needed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bodies {
+    Parse,
+    Defer,
+}
+
+/// Parses `tokens` as statements.
+pub fn parse(tokens: &Tokens, bodies: Bodies) -> (Block, Vec<Diagnostic>) {
+    let mut state = SimpleState(State {
+        source: tokens.clone(),
+        bodies,
+        diagnostics: Vec::new(),
+        failed_at: None,
+        depth: 0,
+        context: Context::default(),
+        owes_angle: false,
+    });
+    let input = &tokens.all[tokens.range.start..];
+    let file = custom(|input| Ok(statement::file(input))).lazy();
+    let statements =
+        Parser::<_, _, Extra>::parse_with_state(&file, input, &mut state).into_output();
+    let span = input[0].span.to(input[tokens.range.len()].span);
+    (Block { span, statements: statements.unwrap_or_default() }, state.0.diagnostics)
+}
+
+type Extra = extra::Full<EmptyErr, SimpleState<State>, ()>;
+type Input<'t, 'p> = InputRef<'t, 'p, &'t [Token], Extra>;
+/// The error itself is in [`State::diagnostics`].
+type Parsed<T> = Result<T, EmptyErr>;
+
+struct State {
+    source: Tokens,
+    bodies: Bodies,
+    diagnostics: Vec<Diagnostic>,
+    /// The position of an error that no block has recovered from yet.
+    failed_at: Option<usize>,
+    depth: u32,
+    context: Context,
+    /// Whether the second half of a `>>` has yet to close a list of types.
+    owes_angle: bool,
+}
+
+/// What surrounds the rule that is being parsed.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    /// Before the body of `if`, a loop or an arm, where `{` opens that body.
+    in_header: bool,
+    /// Inside `(`, `[` or a literal's `{`, where a line break ends nothing.
+    in_brackets: bool,
+}
+
+impl Context {
+    const BLOCK: Context = Context { in_header: false, in_brackets: false };
+    const HEADER: Context = Context { in_header: true, in_brackets: false };
+    const BRACKETS: Context = Context { in_header: false, in_brackets: true };
+}
