@@ -1,1 +1,27 @@
-//! NYIR, the intermediate representation of the Nytrix compiler.
+//! NYIR: SSA over typed values, shared by every backend. [`verify`] is the authority on what is
+//! well formed, and [`interpreter`] on what it means. Analyses are derived views: no fact is ever
+//! stored on an instruction.
+
+pub mod analysis;
+mod builder;
+pub mod eval;
+mod function;
+pub mod interpreter;
+mod layout;
+mod module;
+pub mod object;
+mod op;
+pub mod text;
+mod verify;
+
+pub use builder::Builder;
+pub use function::{
+    Block, BlockData, Function, Hints, Import, Inlining, Inst, Site, Slot, Terminator, Value,
+};
+pub use layout::{MemoryLayout, PAGE_SIZE};
+pub use module::{Data, DataId, FuncId, Global, GlobalId, Module};
+pub use op::{Access, Alias, BinaryOp, Condition, Op, Scalar, Type, UnaryOp, Width};
+pub use verify::{Fault, verify};
+
+/// A table with an entry for each entity of some kind.
+pub type Table<K, V> = cranelift_entity::SecondaryMap<K, V>;

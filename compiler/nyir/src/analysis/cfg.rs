@@ -1,0 +1,143 @@
+//! Predecessors and dominators.
+
+use smallvec::SmallVec;
+
+use crate::{Block, FuncId, Function, Op, Table, Terminator};
+
+pub struct Cfg {
+    predecessors: Table<Block, SmallVec<[Block; 4]>>,
+}
+
+impl Cfg {
+    pub fn of(function: &Function) -> Self {
+        let mut predecessors: Table<Block, SmallVec<_>> =
+            Table::with_capacity(function.blocks.len());
+        for block in function.blocks.keys() {
+            function.successors(block).iter().for_each(|&next| predecessors[next].push(block));
+        }
+        Self { predecessors }
+    }
+
+    /// In the order of the blocks.
+    pub fn predecessors(&self, block: Block) -> &[Block] {
+        &self.predecessors[block]
+    }
+
+    /// The blocks from which a `return` can be reached.
+    pub fn returning_blocks(&self, function: &Function) -> Table<Block, bool> {
+        let returns =
+            |block: &Block| matches!(function.blocks[*block].terminator, Terminator::Return(_));
+        let mut pending: Vec<_> = function.blocks.keys().filter(returns).collect();
+        let mut returning = Table::with_capacity(function.blocks.len());
+        while let Some(block) = pending.pop() {
+            if !std::mem::replace(&mut returning[block], true) {
+                pending.extend(self.predecessors(block));
+            }
+        }
+        returning
+    }
+}
+
+/// The blocks that call a cold function, lead only to a panic, or are reached only from such.
+pub fn cold_blocks(
+    function: &Function,
+    cfg: &Cfg,
+    is_cold: impl Fn(FuncId) -> bool,
+) -> Table<Block, bool> {
+    let mut cold: Table<Block, bool> = Table::with_capacity(function.blocks.len());
+    for (block, data) in function.blocks.iter().rev() {
+        let calls_cold = |&value: &crate::Value| matches!(function[value].op, Op::Call(callee) if is_cold(callee));
+        let dead_end = match data.terminator {
+            Terminator::Return(_) => false,
+            terminator => terminator.successors().iter().all(|&next| cold[next]),
+        };
+        cold[block] = dead_end || data.insts.iter().any(calls_cold);
+    }
+    // A program that ends in `exit` is not cold from its start.
+    if cold[Function::ENTRY] {
+        cold.clear();
+    }
+    for block in function.blocks.keys().skip(1) {
+        cold[block] |=
+            cfg.predecessors(block).iter().filter(|&&from| from < block).all(|&from| cold[from]);
+    }
+    cold
+}
+
+/// A step of a walk over the dominator tree.
+#[derive(Clone, Copy)]
+pub enum Visit {
+    Enter(Block),
+    Leave,
+}
+
+pub struct Dominators {
+    parents: Table<Block, Block>,
+    /// When the walk enters and leaves each block.
+    times: Table<Block, (u32, u32)>,
+    walk: Vec<Visit>,
+}
+
+impl Dominators {
+    /// By Cooper, Harvey and Kennedy's "A Simple, Fast Dominance Algorithm".
+    pub fn of(function: &Function, cfg: &Cfg) -> Self {
+        let mut parents: Table<Block, Block> = Table::with_capacity(function.blocks.len());
+        let (mut first_round, mut changed) = (true, true);
+        while std::mem::take(&mut changed) {
+            for block in function.blocks.keys().skip(1) {
+                let known = cfg
+                    .predecessors(block)
+                    .iter()
+                    .rev()
+                    .filter(|&&from| !first_round || from < block);
+                let parent = known
+                    .copied()
+                    .reduce(|a, b| common_ancestor(&parents, a, b))
+                    .unwrap_or_default();
+                changed |= first_round || parents[block] != parent;
+                parents[block] = parent;
+            }
+            first_round = false;
+        }
+
+        let mut children: Table<Block, SmallVec<[Block; 4]>> =
+            Table::with_capacity(function.blocks.len());
+        function.blocks.keys().skip(1).for_each(|block| children[parents[block]].push(block));
+        let mut times: Table<Block, (u32, u32)> = Table::with_capacity(function.blocks.len());
+        let mut walk = Vec::with_capacity(function.blocks.len() * 2);
+        let mut pending = vec![(Function::ENTRY, false)];
+        while let Some((block, leaving)) = pending.pop() {
+            if leaving {
+                times[block].1 = walk.len() as u32;
+                walk.push(Visit::Leave);
+            } else {
+                times[block].0 = walk.len() as u32;
+                walk.push(Visit::Enter(block));
+                pending.push((block, true));
+                pending.extend(children[block].iter().rev().map(|&child| (child, false)));
+            }
+        }
+        Self { parents, times, walk }
+    }
+
+    /// The immediate dominator. The entry is its own.
+    pub fn parent(&self, block: Block) -> Block {
+        self.parents[block]
+    }
+
+    pub fn dominates(&self, above: Block, below: Block) -> bool {
+        self.times[above].0 <= self.times[below].0 && self.times[below].1 <= self.times[above].1
+    }
+
+    /// Children are entered in the order of the blocks.
+    pub fn walk(&self) -> impl Iterator<Item = Visit> {
+        self.walk.iter().copied()
+    }
+}
+
+fn common_ancestor(parents: &Table<Block, Block>, mut a: Block, mut b: Block) -> Block {
+    while a != b {
+        if a > b { a = parents[a] } else { b = parents[b] }
+    }
+    a
+}

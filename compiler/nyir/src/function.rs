@@ -1,0 +1,349 @@
+//! Functions: their instructions, blocks and slots.
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use nytrix_base::SmolStr;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::{Op, Table, Type};
+
+/// An instruction, and the value that it defines if it has a type.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+entity_impl!(Value, "v");
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Block(u32);
+entity_impl!(Block, "b");
+
+/// A variable, until `mem2reg` turns it into values. It starts as zero bits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Slot(u32);
+entity_impl!(Slot, "s");
+
+/// The place in the user's source that a panic in a call reports. Library code has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Site(pub u64);
+
+impl Site {
+    pub const NONE: Site = Site(0);
+
+    /// Packed as `runtime/source/panic.ny` unpacks it.
+    pub fn new(file: usize, line: u32, column: u32) -> Site {
+        Site(
+            (file as u64) << 44
+                | u64::from(line.min(0xfff_ffff)) << 16
+                | u64::from(column.min(0xffff)),
+        )
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Inst {
+    pub op: Op,
+    pub ty: Option<Type>,
+    pub args: SmallVec<[Value; 4]>,
+    /// For a PHI, the predecessor that each operand comes from.
+    pub from: Vec<Block>,
+    pub site: Site,
+}
+
+impl Inst {
+    pub fn new(op: Op, args: &[Value], ty: impl Into<Option<Type>>) -> Self {
+        Self {
+            op,
+            ty: ty.into(),
+            args: SmallVec::from_slice(args),
+            from: Vec::new(),
+            site: Site::NONE,
+        }
+    }
+
+    pub fn phi(ty: Type, inputs: impl IntoIterator<Item = (Block, Value)>) -> Self {
+        let (from, args) = inputs.into_iter().unzip();
+        Self { op: Op::Phi, ty: Some(ty), args, from, site: Site::NONE }
+    }
+
+    pub fn inputs(&self) -> impl Iterator<Item = (Block, Value)> {
+        self.from.iter().copied().zip(self.args.iter().copied())
+    }
+
+    pub fn input_from(&self, block: Block) -> Option<Value> {
+        self.from.iter().position(|from| *from == block).map(|index| self.args[index])
+    }
+
+    pub fn add_input(&mut self, block: Block, value: Value) {
+        self.from.push(block);
+        self.args.push(value);
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Terminator {
+    Jump(Block),
+    /// To the first block if the `i32` is not zero.
+    Branch(Value, [Block; 2]),
+    /// Follows a call: to the first block if it returned, to the second if it panicked.
+    Unwind([Block; 2]),
+    Return(Option<Value>),
+    /// Starts unwinding. The runtime holds the value that was thrown.
+    Throw,
+    #[default]
+    Unreachable,
+}
+
+impl Terminator {
+    pub fn successors(&self) -> &[Block] {
+        match self {
+            Terminator::Jump(target) => std::slice::from_ref(target),
+            Terminator::Branch(_, targets) | Terminator::Unwind(targets) => targets,
+            Terminator::Return(_) | Terminator::Throw | Terminator::Unreachable => &[],
+        }
+    }
+
+    pub fn successors_mut(&mut self) -> &mut [Block] {
+        match self {
+            Terminator::Jump(target) => std::slice::from_mut(target),
+            Terminator::Branch(_, targets) | Terminator::Unwind(targets) => targets,
+            Terminator::Return(_) | Terminator::Throw | Terminator::Unreachable => &mut [],
+        }
+    }
+
+    pub fn operand(mut self) -> Option<Value> {
+        self.operand_mut().copied()
+    }
+
+    pub fn operand_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Terminator::Branch(value, _) | Terminator::Return(Some(value)) => Some(value),
+            _ => None,
+        }
+    }
+
+    pub fn retarget(&mut self, from: Block, to: Block) {
+        self.successors_mut()
+            .iter_mut()
+            .filter(|target| **target == from)
+            .for_each(|target| *target = to);
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub insts: Vec<Value>,
+    pub terminator: Terminator,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inlining {
+    #[default]
+    BySize,
+    Always,
+    Never,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Hints {
+    pub inlining: Inlining,
+    /// Ordinary runs do not call it.
+    pub cold: bool,
+    /// A panic inside it reports the site of the call from the user's code.
+    pub library: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Import {
+    pub module: SmolStr,
+    pub name: SmolStr,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Function {
+    pub name: SmolStr,
+    pub params: Vec<Type>,
+    pub result: Option<Type>,
+    pub hints: Hints,
+    /// Set for a function of the host, which has no blocks.
+    pub import: Option<Import>,
+    /// Includes instructions that passes have taken out of their blocks.
+    pub values: PrimaryMap<Value, Inst>,
+    /// In reverse postorder, once [`Function::tidy`] has run.
+    pub blocks: PrimaryMap<Block, BlockData>,
+    pub slots: PrimaryMap<Slot, Type>,
+    floating: FxHashMap<(Op, Type), Value>,
+}
+
+impl std::ops::Index<Value> for Function {
+    type Output = Inst;
+    fn index(&self, value: Value) -> &Inst {
+        &self.values[value]
+    }
+}
+
+impl std::ops::IndexMut<Value> for Function {
+    fn index_mut(&mut self, value: Value) -> &mut Inst {
+        &mut self.values[value]
+    }
+}
+
+impl Function {
+    pub const ENTRY: Block = Block(0);
+
+    pub fn new(name: SmolStr, params: Vec<Type>, result: Option<Type>) -> Self {
+        Self { name, params, result, ..Self::default() }
+    }
+
+    /// The one value for an operation that stands in no block.
+    pub fn floating(&mut self, op: Op, ty: Type) -> Value {
+        *self.floating.entry((op, ty)).or_insert_with(|| self.values.push(Inst::new(op, &[], ty)))
+    }
+
+    pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
+        self.floating(Op::Const(bits & ty.mask()), ty)
+    }
+
+    pub fn param(&mut self, index: usize) -> Value {
+        self.floating(Op::Param(index as u32), self.params[index])
+    }
+
+    pub fn as_constant(&self, value: Value) -> Option<u64> {
+        match self[value].op {
+            Op::Const(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self[value].ty.expect("only an instruction with a result is an operand")
+    }
+
+    pub fn add_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default())
+    }
+
+    pub fn append(&mut self, block: Block, inst: Inst) -> Value {
+        let value = self.values.push(inst);
+        self.blocks[block].insts.push(value);
+        value
+    }
+
+    pub fn successors(&self, block: Block) -> &[Block] {
+        self.blocks[block].terminator.successors()
+    }
+
+    pub fn phis(&self, block: Block) -> &[Value] {
+        let insts = &self.blocks[block].insts;
+        &insts[..insts.iter().take_while(|value| self[**value].op == Op::Phi).count()]
+    }
+
+    /// Every instruction that stands in a block, in order.
+    pub fn insts(&self) -> impl Iterator<Item = Value> {
+        self.blocks.values().flat_map(|block| block.insts.iter().copied())
+    }
+
+    pub fn size(&self) -> usize {
+        self.blocks.values().map(|block| block.insts.len() + 1).sum()
+    }
+
+    /// Every operand of an instruction or a terminator.
+    pub fn operands(&self) -> impl Iterator<Item = Value> {
+        let of_terminators = self.blocks.values().filter_map(|block| block.terminator.operand());
+        self.insts().flat_map(|value| self[value].args.iter().copied()).chain(of_terminators)
+    }
+
+    pub fn use_counts(&self) -> Table<Value, u32> {
+        let mut counts = Table::with_capacity(self.values.len());
+        self.operands().for_each(|operand| counts[operand] += 1);
+        counts
+    }
+
+    pub fn map_operands(&mut self, mut map: impl FnMut(Value) -> Value) {
+        for block in self.blocks.values_mut() {
+            for &value in &block.insts {
+                self.values[value].args.iter_mut().for_each(|arg| *arg = map(*arg));
+            }
+            block.terminator.operand_mut().into_iter().for_each(|arg| *arg = map(*arg));
+        }
+    }
+
+    /// Rewrites every operation, as after the module's entities got new numbers.
+    pub fn map_ops(&mut self, map: impl Fn(Op) -> Op) {
+        self.values.values_mut().for_each(|inst| inst.op = map(inst.op));
+        self.floating =
+            self.floating.drain().map(|((op, ty), value)| ((map(op), ty), value)).collect();
+    }
+
+    /// Tells the PHIs of `block` that the edge from `old` now comes from `new`.
+    pub fn rename_predecessor(&mut self, block: Block, old: Block, new: Block) {
+        for index in 0..self.phis(block).len() {
+            let from = &mut self.values[self.blocks[block].insts[index]].from;
+            from.iter_mut().filter(|from| **from == old).for_each(|from| *from = new);
+        }
+    }
+
+    /// Gives `block` a new edge from `new`, on which its PHIs take what they take from `like`.
+    pub fn copy_predecessor(&mut self, block: Block, like: Block, new: Block) {
+        for index in 0..self.phis(block).len() {
+            let phi = &mut self.values[self.blocks[block].insts[index]];
+            phi.input_from(like).into_iter().for_each(|input| phi.add_input(new, input));
+        }
+    }
+
+    /// Moves the instructions from `index` on, and the terminator, to a new block that follows.
+    pub fn split_block(&mut self, block: Block, index: usize) -> Block {
+        let insts = self.blocks[block].insts.split_off(index);
+        let terminator = self.blocks[block].terminator;
+        let rest = self.blocks.push(BlockData { insts, terminator });
+        self.blocks[block].terminator = Terminator::Jump(rest);
+        terminator.successors().iter().for_each(|&next| self.rename_predecessor(next, block, rest));
+        rest
+    }
+
+    /// Follows any change to the edges: drops the blocks and PHI inputs that nothing reaches, and
+    /// numbers the rest in reverse postorder.
+    pub fn tidy(&mut self) {
+        let order = self.reverse_postorder();
+        let mut renumbered: Table<Block, Option<Block>> = Table::with_capacity(self.blocks.len());
+        for (index, &block) in order.iter().enumerate() {
+            renumbered[block] = Some(Block(index as u32));
+        }
+        for &block in &order {
+            for index in 0..self.phis(block).len() {
+                let phi = &mut self.values[self.blocks[block].insts[index]];
+                let is_edge =
+                    |from: Block| self.blocks[from].terminator.successors().contains(&block);
+                let kept = phi.inputs().filter(|(from, _)| is_edge(*from));
+                (phi.from, phi.args) =
+                    kept.filter_map(|(from, value)| Some((renumbered[from]?, value))).unzip();
+            }
+        }
+        let mut old = std::mem::take(&mut self.blocks);
+        for block in order {
+            let mut data = std::mem::take(&mut old[block]);
+            for target in data.terminator.successors_mut() {
+                *target = renumbered[*target].unwrap_or(*target);
+            }
+            self.blocks.push(data);
+        }
+    }
+
+    fn reverse_postorder(&self) -> Vec<Block> {
+        let mut order = Vec::with_capacity(self.blocks.len());
+        let mut seen = Table::with_capacity(self.blocks.len());
+        let mut path = vec![(Self::ENTRY, 0)];
+        seen[Self::ENTRY] = true;
+        while let Some((block, visited)) = path.pop() {
+            // Visiting the last successor first puts the first one earlier in the result.
+            let Some(&next) = self.successors(block).iter().rev().nth(visited) else {
+                order.push(block);
+                continue;
+            };
+            path.push((block, visited + 1));
+            if !std::mem::replace(&mut seen[next], true) {
+                path.push((next, 0));
+            }
+        }
+        order.reverse();
+        order
+    }
+}

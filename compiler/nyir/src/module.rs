@@ -1,0 +1,97 @@
+//! A whole program.
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+use nytrix_base::SmolStr;
+
+use crate::object::Kinds;
+use crate::{Function, Type};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct FuncId(u32);
+entity_impl!(FuncId, "f");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct DataId(u32);
+entity_impl!(DataId, "d");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct GlobalId(u32);
+entity_impl!(GlobalId, "g");
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: SmolStr,
+    pub ty: Type,
+    pub initial: u64,
+    /// The finishing passes add accesses to it, so the optimizer must assume nothing.
+    pub volatile: bool,
+}
+
+/// Static memory.
+#[derive(Clone, Debug, Default)]
+pub struct Data {
+    /// The first bytes; the others are zero.
+    pub bytes: Vec<u8>,
+    pub size: u32,
+    /// For a function value, the function whose address follows the header.
+    pub code: Option<FuncId>,
+}
+
+impl Data {
+    pub fn zeroed(size: u32) -> Self {
+        Self { size, ..Self::default() }
+    }
+
+    /// An object that is never collected.
+    pub fn object(kind: u32, fields: &[u8]) -> Self {
+        let header = crate::object::header(kind, 0, 0) | crate::object::PERMANENT;
+        let bytes = [&header.to_le_bytes(), fields].concat();
+        Self { size: bytes.len() as u32, bytes, code: None }
+    }
+
+    /// The kind, if this is an object.
+    pub fn kind(&self) -> Option<Kinds> {
+        let header = self.bytes.first_chunk().copied().map(u64::from_le_bytes)?;
+        Some(crate::object::kind_in_header(header))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub functions: PrimaryMap<FuncId, Function>,
+    pub globals: PrimaryMap<GlobalId, Global>,
+    pub data: PrimaryMap<DataId, Data>,
+    /// Takes nothing, and gives the exit status.
+    pub entry: FuncId,
+}
+
+impl Module {
+    /// What the name of each function of the runtime starts with. No other name can.
+    pub const RUNTIME_PREFIX: &str = "rt:";
+    /// The volatile globals: the site of the latest call into the library, and the two ends of the
+    /// shadow stack.
+    pub const SITE: &str = "rt:site";
+    pub const ROOTS_START: &str = "rt:roots_start";
+    pub const ROOTS_END: &str = "rt:roots_end";
+
+    pub fn runtime_function(&self, name: &str) -> Option<FuncId> {
+        let has_name =
+            |function: &Function| function.name.strip_prefix(Self::RUNTIME_PREFIX) == Some(name);
+        self.functions.iter().find(|(_, function)| has_name(function)).map(|(id, _)| id)
+    }
+
+    pub fn global_named(&self, name: &str) -> Option<GlobalId> {
+        self.globals.iter().find(|(_, global)| global.name == name).map(|(id, _)| id)
+    }
+
+    /// The volatile global of this name, added if it is missing.
+    pub fn volatile_global(&mut self, name: &str, ty: Type) -> GlobalId {
+        let global = Global { name: name.into(), ty, initial: 0, volatile: true };
+        self.global_named(name).unwrap_or_else(|| self.globals.push(global))
+    }
+
+    /// The functions that have blocks.
+    pub fn bodies_mut(&mut self) -> impl Iterator<Item = (FuncId, &mut Function)> {
+        self.functions.iter_mut().filter(|(_, function)| !function.blocks.is_empty())
+    }
+}

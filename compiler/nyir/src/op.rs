@@ -1,0 +1,344 @@
+//! Types and operations.
+
+use crate::object::Kinds;
+use crate::{DataId, FuncId, GlobalId, Slot};
+
+/// An enum whose variants have names in the text form.
+macro_rules! named {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub enum $name { $($(#[$variant_doc])* $variant,)* }
+
+        impl $name {
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$variant => $text,)* }
+            }
+
+            pub fn named(text: &str) -> Option<Self> {
+                match text { $($text => Some(Self::$variant),)* _ => None }
+            }
+        }
+    };
+}
+
+named! { Type {
+    I32 = "i32",
+    I64 = "i64",
+    F32 = "f32",
+    F64 = "f64",
+    Ptr = "ptr",
+    /// A tagged dynamic value: the only type that the collector sees.
+    Val = "val",
+}}
+
+impl Type {
+    pub fn bits(self) -> u32 {
+        match self {
+            Type::I32 | Type::F32 | Type::Ptr => 32,
+            Type::I64 | Type::F64 | Type::Val => 64,
+        }
+    }
+
+    pub fn is_float(self) -> bool {
+        matches!(self, Type::F32 | Type::F64)
+    }
+
+    /// All ones, at this width. A value's bits are always held zero-extended.
+    pub fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.bits())
+    }
+}
+
+named! {
+    /// Integer operations wrap, and take a shift count modulo the width. Integer division traps
+    /// on a zero divisor and on overflow, so lowering tests first.
+    BinaryOp {
+    Add = "add",
+    Sub = "sub",
+    Mul = "mul",
+    Div = "div",
+    DivUnsigned = "udiv",
+    Rem = "rem",
+    RemUnsigned = "urem",
+    And = "and",
+    Or = "or",
+    Xor = "xor",
+    Shl = "shl",
+    Shr = "shr",
+    ShrUnsigned = "ushr",
+    Rotl = "rotl",
+}}
+
+impl BinaryOp {
+    pub fn is_commutative(self) -> bool {
+        matches!(self, Self::Add | Self::Mul | Self::And | Self::Or | Self::Xor)
+    }
+
+    pub fn is_division(self) -> bool {
+        (Self::Div..=Self::RemUnsigned).contains(&self)
+    }
+}
+
+named! { Condition {
+    Equal = "eq",
+    NotEqual = "ne",
+    Less = "lt",
+    LessEqual = "le",
+    LessUnsigned = "ult",
+    LessEqualUnsigned = "ule",
+}}
+
+impl Condition {
+    /// The opposite test on integers, and whether it takes its operands swapped.
+    pub fn inverse(self) -> (Condition, bool) {
+        match self {
+            Self::Equal => (Self::NotEqual, false),
+            Self::NotEqual => (Self::Equal, false),
+            Self::Less => (Self::LessEqual, true),
+            Self::LessEqual => (Self::Less, true),
+            Self::LessUnsigned => (Self::LessEqualUnsigned, true),
+            Self::LessEqualUnsigned => (Self::LessUnsigned, true),
+        }
+    }
+}
+
+named! { UnaryOp {
+    Neg = "neg",
+    Abs = "abs",
+    Sqrt = "sqrt",
+    Floor = "floor",
+    Ceil = "ceil",
+    Trunc = "trunc",
+    LeadingZeros = "clz",
+    TrailingZeros = "ctz",
+    CountOnes = "popcnt",
+    /// Copies the sign of the low 8, 16 or 32 bits of an `i64` upward.
+    Extend8 = "extend8",
+    Extend16 = "extend16",
+    Extend32 = "extend32",
+    /// To another integer type: drops high bits, or adds zeros.
+    Resize = "resize",
+    /// To another type of the same width.
+    Bitcast = "bitcast",
+    IntToFloat = "int_to_float",
+    UintToFloat = "uint_to_float",
+    /// Toward zero; saturates, and gives 0 for `nan`.
+    FloatToInt = "float_to_int",
+    FloatToUint = "float_to_uint",
+    /// Between `f32` and `f64`.
+    Round = "round",
+}}
+
+named! {
+    /// What can be tagged.
+    Scalar {
+    Int = "int",
+    Float = "float",
+    Bool = "bool",
+    Ptr = "ptr",
+}}
+
+impl Scalar {
+    pub fn raw_type(self) -> Type {
+        match self {
+            Scalar::Int => Type::I64,
+            Scalar::Float => Type::F64,
+            Scalar::Bool => Type::I32,
+            Scalar::Ptr => Type::Ptr,
+        }
+    }
+
+    pub fn kinds(self) -> Kinds {
+        match self {
+            Scalar::Int => Kinds::INT,
+            Scalar::Float => Kinds::FLOAT,
+            Scalar::Bool => Kinds::BOOL,
+            Scalar::Ptr => Kinds::PTR,
+        }
+    }
+}
+
+named! {
+    /// The bytes that an access moves. A narrow load is zero-extended.
+    Width {
+    One = "1",
+    Two = "2",
+    Four = "4",
+    Eight = "8",
+}}
+
+impl Width {
+    pub fn bytes(self) -> u32 {
+        1 << self as u32
+    }
+
+    pub fn of_bits(bits: u32) -> Width {
+        match bits {
+            ..=8 => Width::One,
+            9..=16 => Width::Two,
+            17..=32 => Width::Four,
+            _ => Width::Eight,
+        }
+    }
+}
+
+/// A class of memory. Accesses of different classes never overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Alias(pub(crate) u8);
+
+impl Alias {
+    pub const COUNT: usize = 64;
+    /// Raw memory, and the tails of objects.
+    pub const RAW: Alias = Alias(0);
+    /// Fields that only their object's construction writes.
+    pub const IMMUTABLE: Alias = Alias(1);
+
+    /// A field of the list, whose lengths are worth classes that nothing shares.
+    pub fn list_field(index: usize) -> Alias {
+        Alias(2 + (index % 6) as u8)
+    }
+
+    pub fn field(kind: u32, index: usize) -> Alias {
+        Alias(8 + ((kind as usize * 7 + index) % 37) as u8)
+    }
+
+    pub fn global(global: GlobalId) -> Alias {
+        Alias(45 + (global.as_u32() % 19) as u8)
+    }
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    /// This class in a set of classes.
+    pub fn bit(self) -> u64 {
+        1 << self.0
+    }
+}
+
+/// The bytes at `base + offset`, or at `base + offset + index * width`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Access {
+    pub width: Width,
+    pub offset: u32,
+    pub alias: Alias,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    // These five stand in no block, and are available everywhere.
+    Param(u32),
+    Const(u64),
+    /// The address of static data; as a `val`, the object that is there.
+    Data(DataId),
+    /// What `CallIndirect` takes.
+    Func(FuncId),
+    /// The first address after all static data.
+    HeapStart,
+
+    Phi,
+    Unary(UnaryOp),
+    Binary(BinaryOp),
+    /// Gives an `i32` that is 0 or 1.
+    Compare(Condition),
+    /// `condition, if_true, if_false`
+    Select,
+
+    Tag(Scalar),
+    /// Only for a value of that kind.
+    Untag(Scalar),
+    Is(Kinds),
+    /// Its operand, known here to be of these kinds. It never moves, so the accesses that use it
+    /// stay behind the test that justifies them.
+    Narrow(Kinds),
+    /// An object with this header, of as many bytes as the operand says. `Init`s follow at once.
+    New(u64),
+    /// The address of an object, which stays alive while a pointer derived from this is in use.
+    Address,
+
+    /// `base` or `base, index`, where the base is a `ptr` or an object.
+    Load(Access),
+    /// As `Load`, followed by the value.
+    Store(Access),
+    /// A `Store` into an object that nothing else has seen yet.
+    Init(Access),
+    GlobalGet(GlobalId),
+    GlobalSet(GlobalId),
+    SlotGet(Slot),
+    SlotSet(Slot),
+    /// `to, from, size`; the ranges may overlap.
+    MemoryCopy,
+    /// `to, byte, size`
+    MemoryFill,
+    /// In pages.
+    MemorySize,
+    /// Gives the old number of pages, or -1.
+    MemoryGrow,
+
+    Call(FuncId),
+    /// `function, arguments...`
+    CallIndirect,
+}
+
+impl Op {
+    pub fn floats(self) -> bool {
+        matches!(self, Op::Param(_) | Op::Const(_) | Op::Data(_) | Op::Func(_) | Op::HeapStart)
+    }
+
+    pub fn is_call(self) -> bool {
+        matches!(self, Op::Call(_) | Op::CallIndirect)
+    }
+
+    /// Whether the result depends on the operands alone, and nothing else happens.
+    pub fn is_pure(self) -> bool {
+        matches!(self, Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Select)
+            || matches!(self, Op::Tag(_) | Op::Untag(_) | Op::Is(_) | Op::Narrow(_) | Op::Address)
+    }
+
+    /// Whether the instruction matters even if its result is unused.
+    pub fn has_effect(self) -> bool {
+        self.is_call() || self.writes() != 0 || matches!(self, Op::Init(_) | Op::SlotSet(_))
+    }
+
+    /// The class that a load or a read of a global depends on.
+    pub fn reads(self) -> Option<Alias> {
+        match self {
+            Op::Load(access) => Some(access.alias),
+            Op::GlobalGet(global) => Some(Alias::global(global)),
+            _ => None,
+        }
+    }
+
+    /// The set of classes that it changes, leaving aside what a callee does.
+    pub fn writes(self) -> u64 {
+        match self {
+            Op::Store(access) => access.alias.bit(),
+            Op::GlobalSet(global) => Alias::global(global).bit(),
+            Op::MemoryCopy | Op::MemoryFill | Op::MemoryGrow => Alias::RAW.bit(),
+            _ => 0,
+        }
+    }
+
+    /// The runtime function that this becomes a call of, once optimization is over.
+    pub fn helper(self) -> Option<&'static str> {
+        Some(match self {
+            Op::Tag(Scalar::Int) => "tag_int",
+            Op::Tag(Scalar::Float) => "tag_float",
+            Op::Tag(Scalar::Bool) => "tag_bool",
+            Op::Tag(Scalar::Ptr) => "tag_ptr",
+            Op::Untag(Scalar::Int) => "untag_int",
+            Op::Untag(Scalar::Float) => "untag_float",
+            Op::Untag(Scalar::Bool) => "untag_bool",
+            Op::Untag(Scalar::Ptr) => "untag_ptr",
+            Op::Is(Kinds::INT) => "holds_int",
+            Op::Is(Kinds::FLOAT) => "holds_float",
+            Op::Is(Kinds::BOOL) => "holds_bool",
+            Op::Is(Kinds::PTR) => "holds_ptr",
+            Op::Is(Kinds::NIL) => "holds_nil",
+            Op::Is(_) => "holds_object",
+            Op::New(_) => "allocate",
+            _ => return None,
+        })
+    }
+}
