@@ -1,0 +1,246 @@
+//! Shows the collector the values that are in use. Around each call that may collect, the values
+//! that are live are pushed on the shadow stack, so a path that allocates nothing pays nothing.
+//!
+//! The caller also roots the arguments of such a call. A function that may collect therefore never
+//! roots its parameters, nor the immutable fields of those.
+
+use std::collections::BTreeSet;
+
+use nytrix_nyir::analysis::{CallGraph, Cfg, Liveness, Summaries};
+use nytrix_nyir::{
+    Access, Alias, BinaryOp, Block, Condition, Data, DataId, FuncId, Function, GlobalId, Inst,
+    Module, Op, Table, Terminator, Type, Value, Width,
+};
+
+/// The runtime function that reports a full shadow stack.
+pub const OVERFLOW: &str = "stack_overflow";
+/// The room for recursion. Calls that cannot recur are not checked, and have room beyond this.
+const CHECKED_BYTES: u32 = 2 << 20;
+
+pub fn run(module: &mut Module) {
+    if module.runtime_function("collect").is_none() {
+        return;
+    }
+    let graph = CallGraph::of(module);
+    let summaries = Summaries::of(module, &graph);
+    let calls_back = functions_that_call_back(module, &graph);
+    let data = module.data.push(Data::default());
+    let top = module.volatile_global(Module::ROOTS_END, Type::Ptr);
+    let globals_end = move_globals(module, data);
+    let stack = ShadowStack {
+        data,
+        top,
+        limit: globals_end + CHECKED_BYTES,
+        overflow: module.runtime_function(OVERFLOW),
+    };
+
+    let mut size = stack.limit;
+    for (id, function) in module.bodies_mut() {
+        let may_recur = |op| match op {
+            Op::Call(callee) => {
+                calls_back[callee] || (graph.recursive[id] && graph.recursive[callee])
+            }
+            _ => true,
+        };
+        let safepoints =
+            find_safepoints(function, &summaries, summaries.of_op(Op::Call(id)).collects);
+        size +=
+            safepoints.iter().map(|safepoint| safepoint.roots.len() as u32 * 8).max().unwrap_or(0);
+        let blocks = function.blocks.len();
+        safepoints.iter().for_each(|safepoint| stack.push_around(function, safepoint, may_recur));
+        if function.blocks.len() != blocks {
+            function.tidy();
+        }
+    }
+    module.data[data] = Data::zeroed(size);
+}
+
+/// The functions that make an indirect call, or reach one.
+fn functions_that_call_back(module: &Module, graph: &CallGraph) -> Table<FuncId, bool> {
+    let is_direct =
+        |function: &Function| function.insts().any(|value| function[value].op == Op::CallIndirect);
+    let mut found: Table<FuncId, bool> =
+        module.functions.iter().map(|(id, f)| (id, is_direct(f))).collect();
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for &id in &graph.bottom_up {
+            if !found[id] && graph.callees[id].iter().any(|&callee| found[callee]) {
+                (found[id], changed) = (true, true);
+            }
+        }
+    }
+    found
+}
+
+fn word_at(offset: u32) -> Access {
+    Access { width: Width::Eight, offset, alias: Alias::RAW }
+}
+
+/// Moves the `val` globals to the bottom of the shadow stack, and gives the bytes that they take.
+fn move_globals(module: &mut Module, stack: DataId) -> u32 {
+    let tagged: Vec<_> = module
+        .globals
+        .iter()
+        .filter(|(_, g)| g.ty == Type::Val)
+        .map(|(id, g)| (id, g.initial))
+        .collect();
+    let offsets: Table<GlobalId, Option<u32>> =
+        tagged.iter().zip(0..).map(|((id, _), at)| (*id, Some(at * 8))).collect();
+    let end = tagged.len() as u32 * 8;
+
+    let bounds = [Module::ROOTS_START, Module::ROOTS_END]
+        .map(|name| module.volatile_global(name, Type::Ptr));
+    let entry = &mut module.functions[module.entry];
+    let body = std::mem::take(&mut entry.blocks[Function::ENTRY].insts);
+    let operands =
+        [entry.floating(Op::Data(stack), Type::Ptr), entry.constant(Type::Ptr, end.into())];
+    let top =
+        entry.append(Function::ENTRY, Inst::new(Op::Binary(BinaryOp::Add), &operands, Type::Ptr));
+    let mut initial = vec![(bounds[0], operands[0]), (bounds[1], top)];
+    initial.extend(
+        tagged
+            .iter()
+            .filter(|(_, bits)| *bits != 0)
+            .map(|&(id, bits)| (id, entry.constant(Type::Val, bits))),
+    );
+    for (global, value) in initial {
+        entry.append(Function::ENTRY, Inst::new(Op::GlobalSet(global), &[value], None));
+    }
+    entry.blocks[Function::ENTRY].insts.extend(body);
+
+    for (_, function) in module.bodies_mut() {
+        for value in function.insts().collect::<Vec<_>>() {
+            function[value].op = match function[value].op {
+                Op::GlobalGet(global) if let Some(offset) = offsets[global] => {
+                    Op::Load(word_at(offset))
+                }
+                Op::GlobalSet(global) if let Some(offset) = offsets[global] => {
+                    Op::Store(word_at(offset))
+                }
+                _ => continue,
+            };
+            let base = function.floating(Op::Data(stack), Type::Ptr);
+            function[value].args.insert(0, base);
+        }
+    }
+    end
+}
+
+/// A call that may collect, and what must survive it.
+struct Safepoint {
+    block: Block,
+    index: usize,
+    roots: Vec<Value>,
+}
+
+/// For each value, the object that has to be rooted while it is in use.
+fn owners(function: &Function, callers_root: bool) -> Table<Value, Option<Value>> {
+    let mut owners = Table::with_capacity(function.values.len());
+    for (value, inst) in function.values.iter() {
+        if matches!(inst.op, Op::Param(_)) && inst.ty == Some(Type::Val) && !callers_root {
+            owners[value] = Some(value);
+        }
+    }
+    for value in function.insts() {
+        let inst = &function[value];
+        let of_first = inst.args.first().and_then(|&first| owners[first]);
+        owners[value] = match (inst.op, inst.ty) {
+            (Op::Narrow(_) | Op::Address, _) => of_first,
+            (Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::Call(_), Some(Type::Ptr)) => of_first,
+            (Op::Load(access), _) if access.alias == Alias::IMMUTABLE && of_first.is_none() => None,
+            (_, Some(Type::Val)) => Some(value),
+            _ => None,
+        };
+    }
+    owners
+}
+
+/// Within a block they come last first, so that adding code at one leaves the others in place.
+fn find_safepoints(
+    function: &Function,
+    summaries: &Summaries,
+    callers_root: bool,
+) -> Vec<Safepoint> {
+    let collects = |value: Value| summaries.of_op(function[value].op).collects;
+    if !function.insts().any(collects) {
+        return Vec::new();
+    }
+    let owners = owners(function, callers_root);
+    let liveness = Liveness::of(function, &Cfg::of(function), |value| owners[value]);
+    let mut safepoints = Vec::new();
+    for (block, data) in
+        function.blocks.iter().filter(|(_, data)| data.insts.iter().copied().any(collects))
+    {
+        let mut live: BTreeSet<Value> = liveness.live_out(block).iter().copied().collect();
+        live.extend(data.terminator.operand().and_then(|operand| owners[operand]));
+        for (index, &value) in data.insts.iter().enumerate().rev() {
+            live.remove(&value);
+            live.extend(function[value].args.iter().filter_map(|&arg| owners[arg]));
+            if collects(value) && !live.is_empty() {
+                safepoints.push(Safepoint { block, index, roots: live.iter().copied().collect() });
+            }
+        }
+    }
+    safepoints
+}
+
+struct ShadowStack {
+    data: DataId,
+    top: GlobalId,
+    limit: u32,
+    overflow: Option<FuncId>,
+}
+
+impl ShadowStack {
+    fn push_around(
+        &self,
+        function: &mut Function,
+        safepoint: &Safepoint,
+        may_recur: impl Fn(Op) -> bool,
+    ) {
+        let Safepoint { block, index, ref roots } = *safepoint;
+        let call = function.blocks[block].insts[index];
+        let size = function.constant(Type::Ptr, roots.len() as u64 * 8);
+        let mut add =
+            |op, args: &[Value], ty: Option<Type>| function.values.push(Inst::new(op, args, ty));
+        let base = add(Op::GlobalGet(self.top), &[], Some(Type::Ptr));
+        let mut code = vec![base];
+        code.extend(
+            roots
+                .iter()
+                .zip(0..)
+                .map(|(&root, at)| add(Op::Store(word_at(at * 8)), &[base, root], None)),
+        );
+        let top = add(Op::Binary(BinaryOp::Add), &[base, size], Some(Type::Ptr));
+        code.extend([
+            top,
+            add(Op::GlobalSet(self.top), &[top], None),
+            call,
+            add(Op::GlobalSet(self.top), &[base], None),
+        ]);
+        function.blocks[block].insts.splice(index..=index, code);
+        if may_recur(function[call].op) {
+            self.check(function, block, index + 1, base);
+        }
+    }
+
+    /// Tests, before instruction `index`, that `base` is within the limit.
+    fn check(&self, function: &mut Function, block: Block, index: usize, base: Value) {
+        let rest = function.split_block(block, index);
+        let full = function.add_block();
+        self.overflow.into_iter().for_each(|overflow| {
+            _ = function.append(full, Inst::new(Op::Call(overflow), &[], None))
+        });
+        let operands = [
+            function.floating(Op::Data(self.data), Type::Ptr),
+            function.constant(Type::Ptr, self.limit.into()),
+        ];
+        let limit =
+            function.append(block, Inst::new(Op::Binary(BinaryOp::Add), &operands, Type::Ptr));
+        let is_full = function.append(
+            block,
+            Inst::new(Op::Compare(Condition::LessUnsigned), &[limit, base], Type::I32),
+        );
+        function.blocks[block].terminator = Terminator::Branch(is_full, [full, rest]);
+    }
+}

@@ -1,0 +1,145 @@
+//! Finds all that the entry function reaches, and has it lowered. The code behind a test for a
+//! kind is reached only once something that makes the kind is, so `print` of a list brings in big
+//! integers only for a program that has them.
+
+use nytrix_nyir::object::{self, Kinds};
+use nytrix_nyir::{Block, FuncId, Function, Module, Op, Table, Terminator, Type, Value};
+use rustc_hash::FxHashSet;
+
+use crate::finish::implicit_callees;
+use crate::passes::unreached;
+use crate::rewrite::rewrite;
+
+/// A module whose functions get their bodies on demand.
+pub trait Source {
+    fn module(&mut self) -> &mut Module;
+    /// Gives `function` its body, unless it has it.
+    fn define(&mut self, function: FuncId);
+    fn runtime_function(&mut self, name: &'static str) -> Option<FuncId>;
+    /// Rewrites the functions that describe the whole program, if it has grown. Tells whether it had.
+    fn refresh(&mut self) -> bool;
+}
+
+pub fn link(source: &mut dyn Source) -> Module {
+    let mut reach = Reach::from_entry(source);
+    while source.refresh() {
+        reach = Reach::from_entry(source);
+    }
+    let mut module = std::mem::take(source.module());
+    for (_, function) in module.bodies_mut() {
+        reach.remove_failing_tests(function);
+    }
+    unreached::run(&mut module);
+    module
+}
+
+#[derive(Default)]
+struct Reach {
+    blocks: Table<FuncId, Table<Block, bool>>,
+    pending: Vec<(FuncId, Block)>,
+    constructed: std::collections::BTreeSet<u32>,
+    /// Blocks behind a test that nothing passes yet.
+    waiting: Vec<(Kinds, FuncId, Block)>,
+    helpers: FxHashSet<&'static str>,
+}
+
+impl Reach {
+    fn from_entry(source: &mut dyn Source) -> Self {
+        let mut reach = Self::default();
+        [Kinds::NIL, Kinds::BOOL, Kinds::INT].into_iter().for_each(|kind| reach.construct(kind));
+        reach.pending.push((source.module().entry, Function::ENTRY));
+        let mut helpers = Vec::new();
+        while let Some((function, block)) = reach.pending.pop() {
+            if std::mem::replace(&mut reach.blocks[function][block], true) {
+                continue;
+            }
+            if block == Function::ENTRY {
+                source.define(function);
+            }
+            reach.visit(source.module(), function, block, &mut helpers);
+            let needed = helpers.drain(..).filter_map(|name| source.runtime_function(name));
+            reach.pending.extend(needed.map(|helper| (helper, Function::ENTRY)));
+        }
+        reach
+    }
+
+    fn is_constructed(&self, kinds: Kinds) -> bool {
+        self.constructed.range(kinds.first..=kinds.last).next().is_some()
+    }
+
+    fn construct(&mut self, kind: Kinds) {
+        if self.constructed.insert(kind.first) {
+            let released = self.waiting.extract_if(.., |(kinds, ..)| kinds.includes(kind));
+            self.pending.extend(released.map(|(_, function, block)| (function, block)));
+        }
+    }
+
+    fn visit(
+        &mut self,
+        module: &Module,
+        id: FuncId,
+        block: Block,
+        helpers: &mut Vec<&'static str>,
+    ) {
+        let function = &module.functions[id];
+        let Some(data) = function.blocks.get(block) else { return };
+        helpers.extend(implicit_callees(function, block).filter(|name| self.helpers.insert(name)));
+        let operands = data.insts.iter().flat_map(|&value| function[value].args.iter().copied());
+        for value in data.insts.iter().copied().chain(operands).chain(data.terminator.operand()) {
+            self.visit_value(module, function, value);
+        }
+        match data.terminator {
+            Terminator::Branch(test, [yes, no])
+                if let Some(kinds) = self.failing_test(function, test) =>
+            {
+                self.waiting.push((kinds, id, yes));
+                self.pending.push((id, no));
+            }
+            terminator => {
+                self.pending.extend(terminator.successors().iter().map(|&next| (id, next)))
+            }
+        }
+    }
+
+    fn visit_value(&mut self, module: &Module, function: &Function, value: Value) {
+        let is_tagged = function[value].ty == Some(Type::Val);
+        let constant_kind = |bits| object::untag(bits).map(|(kind, _)| kind);
+        let (kind, callee) = match function[value].op {
+            Op::Call(callee) | Op::Func(callee) => (None, Some(callee)),
+            Op::Tag(scalar) => (Some(scalar.kinds()), None),
+            Op::New(header) => (Some(object::kind_in_header(header)), None),
+            Op::Const(bits) if is_tagged => (constant_kind(bits), None),
+            Op::GlobalGet(global) if is_tagged => {
+                (constant_kind(module.globals[global].initial), None)
+            }
+            Op::Data(data) if is_tagged => (module.data[data].kind(), module.data[data].code),
+            _ => return,
+        };
+        kind.into_iter().for_each(|kind| self.construct(kind));
+        self.pending.extend(callee.map(|callee| (callee, Function::ENTRY)));
+    }
+
+    fn failing_test(&self, function: &Function, value: Value) -> Option<Kinds> {
+        match function[value].op {
+            Op::Is(kinds) if !self.is_constructed(kinds) => Some(kinds),
+            _ => None,
+        }
+    }
+
+    fn remove_failing_tests(&self, function: &mut Function) {
+        for block in function.blocks.keys() {
+            if let Terminator::Branch(test, [_, no]) = function.blocks[block].terminator
+                && self.failing_test(function, test).is_some()
+            {
+                function.blocks[block].terminator = Terminator::Jump(no);
+            }
+        }
+        let fails = rewrite(function, |rewriter, value| {
+            self.failing_test(rewriter.function, value)
+                .map(|_| rewriter.function.constant(Type::I32, 0))
+        });
+        if fails {
+            function.tidy();
+        }
+    }
+}

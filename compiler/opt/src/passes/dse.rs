@@ -1,0 +1,39 @@
+//! Dead store elimination: drops a store that the same block overwrites before anything can read it.
+
+use nytrix_nyir::{Function, Op, Value};
+
+/// How many later stores to remember.
+const WINDOW: usize = 32;
+
+pub fn run(function: &mut Function) {
+    let mut later: Vec<Value> = Vec::new();
+    for block in function.blocks.keys() {
+        let mut insts = std::mem::take(&mut function.blocks[block].insts);
+        let place = |store: Value| {
+            (function[store].op, function[store].args.split_last().map(|(_, address)| address))
+        };
+        later.clear();
+        insts.reverse();
+        insts.retain(|&value| {
+            match function[value].op {
+                Op::Store(_) | Op::GlobalSet(_)
+                    if later.iter().any(|&store| place(store) == place(value)) =>
+                {
+                    return false;
+                }
+                Op::Store(_) | Op::GlobalSet(_) if later.len() < WINDOW => later.push(value),
+                op if let Some(class) = op.reads() => {
+                    later.retain(|&store| function[store].op.writes() != class.bit())
+                }
+                // The collector reads everything.
+                Op::Call(_) | Op::CallIndirect | Op::New(_) | Op::Tag(_) | Op::MemoryCopy => {
+                    later.clear()
+                }
+                _ => {}
+            }
+            true
+        });
+        insts.reverse();
+        function.blocks[block].insts = insts;
+    }
+}

@@ -1,0 +1,114 @@
+//! Loop-invariant code motion. It hoists what cannot trap: arithmetic, globals, and the fields of
+//! objects, such as the length and the buffer of a list.
+
+use nytrix_nyir::analysis::{CallGraph, Cfg, Dominators, Effects, Loops, Summaries, cold_blocks};
+use nytrix_nyir::{
+    Alias, Block, FuncId, Function, GlobalId, Module, Op, Table, Terminator, Type, Value,
+};
+
+pub fn run(module: &mut Module) {
+    let summaries = Summaries::of(module, &CallGraph::of(module));
+    let volatile = volatile_globals(module);
+    let cold = cold_functions(module);
+    for (_, function) in module.bodies_mut() {
+        hoist(function, &summaries, &volatile, &cold);
+    }
+}
+
+pub fn volatile_globals(module: &Module) -> Table<GlobalId, bool> {
+    module.globals.iter().map(|(id, global)| (id, global.volatile)).collect()
+}
+
+pub fn cold_functions(module: &Module) -> Table<FuncId, bool> {
+    module.functions.iter().map(|(id, function)| (id, function.hints.cold)).collect()
+}
+
+/// The classes of memory that each loop may write.
+pub fn loop_writes(function: &Function, loops: &Loops, summaries: &Summaries) -> Table<Block, u64> {
+    let mut writes = Table::new();
+    for (block, data) in
+        function.blocks.iter().filter(|(block, _)| loops.around(*block).next().is_some())
+    {
+        let own = match data.terminator {
+            Terminator::Unwind(_) => Effects::ALL_WRITES,
+            _ => data
+                .insts
+                .iter()
+                .fold(0, |own, &value| own | summaries.of_op(function[value].op).writes),
+        };
+        loops.around(block).for_each(|header| writes[header] |= own);
+    }
+    writes
+}
+
+fn hoist(
+    function: &mut Function,
+    summaries: &Summaries,
+    volatile: &Table<GlobalId, bool>,
+    cold: &Table<FuncId, bool>,
+) {
+    if function
+        .blocks
+        .keys()
+        .all(|block| function.successors(block).iter().all(|&next| next > block))
+    {
+        return;
+    }
+    let cfg = Cfg::of(function);
+    let loops = Loops::of(function, &cfg, &Dominators::of(function, &cfg));
+    let writes = loop_writes(function, &loops, summaries);
+    let cold = cold_blocks(function, &cfg, |callee| cold[callee]);
+    let mut homes: Table<Value, Block> = Table::new();
+    for block in function.blocks.keys() {
+        let mut insts = std::mem::take(&mut function.blocks[block].insts);
+        insts.retain(|&value| {
+            homes[value] = block;
+            if cold[block] || !can_speculate(function, value, volatile) {
+                return true;
+            }
+            let read = function[value].op.reads().map_or(0, Alias::bit);
+            let is_invariant = |header: &Block| {
+                writes[*header] & read == 0
+                    && function[value].args.iter().all(|&arg| !loops.contains(*header, homes[arg]))
+            };
+            let invariant_in = loops.around(block).take_while(is_invariant);
+            let Some(target) =
+                invariant_in.map_while(|header| preheader(function, &cfg, header)).last()
+            else {
+                return true;
+            };
+            homes[value] = target;
+            function.blocks[target].insts.push(value);
+            false
+        });
+        function.blocks[block].insts = insts;
+    }
+}
+
+/// The one block from which the loop is entered.
+fn preheader(function: &Function, cfg: &Cfg, header: Block) -> Option<Block> {
+    match *cfg.predecessors(header) {
+        [only, latch, ..]
+            if latch >= header
+                && !matches!(function.blocks[only].terminator, Terminator::Unwind(_)) =>
+        {
+            Some(only)
+        }
+        _ => None,
+    }
+}
+
+fn can_speculate(function: &Function, value: Value, volatile: &Table<GlobalId, bool>) -> bool {
+    let inst = &function[value];
+    match inst.op {
+        Op::Narrow(_) | Op::Untag(_) => false,
+        Op::Binary(op) if op.is_division() && !function.type_of(value).is_float() => {
+            function.as_constant(inst.args[1]).is_some_and(|divisor| divisor as i64 > 0)
+        }
+        Op::Load(access) => {
+            access.alias != Alias::RAW && function.type_of(inst.args[0]) == Type::Val
+        }
+        Op::GlobalGet(global) => !volatile[global],
+        op => op.is_pure(),
+    }
+}
