@@ -1,1 +1,26 @@
-//! Names, types and the typed tree of Nytrix.
+//! Meaning: modules, names, types, `comptime`, effects and ownership, ending in a typed tree.
+//!
+//! All of the user's code is checked. Of `std` and the runtime, a declaration is checked only when
+//! something asks for it. Nothing here knows how a value is laid out at run time.
+
+mod analyses;
+mod check;
+mod comptime;
+mod context;
+mod declarations;
+mod entities;
+mod infer;
+mod library;
+mod modules;
+pub mod tree;
+mod types;
+
+pub use comptime::{Constant, Evaluation, Evaluator};
+pub use context::{Ownership, Sema, Settings};
+pub use entities::{
+    DeclaredOperator, Field, Function, FunctionId, Global, GlobalId, Local, LocalId, Parameter,
+    Record, RecordId, RecordKind, Role, Signature, Variant,
+};
+pub use library::Library;
+pub use nytrix_syntax::ast::{BinaryOp, FloatType, IntType};
+pub use types::{Group, Type};

@@ -1,0 +1,362 @@
+//! What tests and assignments show about variables: that one is not `nil`, the interval that it
+//! lies in, and that it is an index of a list. Nil narrowing and the prover both rest on this.
+
+use super::{Checker, Node};
+use crate::infer::Inferred;
+use crate::tree::{Expr, ExprKind};
+use crate::{BinaryOp, GlobalId, LocalId, Type};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Interval {
+    pub low: i128,
+    pub high: i128,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Variable {
+    Local(LocalId),
+    Global(GlobalId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fact {
+    NotNil(LocalId),
+    Within(LocalId, Interval),
+    /// The local is less than the length of this list.
+    Below(LocalId, Variable),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Disturbance {
+    Assigns(LocalId),
+    Resizes,
+}
+
+/// What holds of a variable wherever it is read.
+#[derive(Clone, Default)]
+pub(crate) struct Knowledge {
+    /// Of a `def`.
+    pub constant: Option<Expr>,
+    /// Of a `def`; and of a `mut`, its first value.
+    pub interval: Option<Interval>,
+    /// Of a `def` list literal.
+    pub length: Option<usize>,
+    /// For the owner of a `malloc` block, its size if that is constant.
+    pub block: Option<Option<i128>>,
+    /// Whether a list may be resized, or a counter may do anything but grow.
+    pub unruly: bool,
+    /// Whether a proof has counted on its not being unruly.
+    pub relied_on: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Flow {
+    pub facts: Vec<Fact>,
+    /// The loops, `try`s and closures around the code, each with the facts that it started from.
+    regions: Vec<(Node, Vec<Fact>)>,
+}
+
+/// The facts at the ends of the branches that go on.
+#[derive(Default)]
+pub(super) struct Branches(Option<Vec<Fact>>);
+
+impl Branches {
+    pub fn add(&mut self, facts: Vec<Fact>, body: &Expr) {
+        match &mut self.0 {
+            _ if body.ty == Type::Never => {}
+            Some(common) => common.retain(|fact| facts.contains(fact)),
+            None => self.0 = Some(facts),
+        }
+    }
+}
+
+impl Fact {
+    fn is_ended_by(self, disturbance: Disturbance) -> bool {
+        match (self, disturbance) {
+            (Fact::Below(..), Disturbance::Resizes) => true,
+            (Fact::Below(_, Variable::Local(list)), Disturbance::Assigns(assigned))
+                if list == assigned =>
+            {
+                true
+            }
+            (Fact::NotNil(local) | Fact::Within(local, _) | Fact::Below(local, _), _) => {
+                disturbance == Disturbance::Assigns(local)
+            }
+        }
+    }
+
+    fn disturbances(self) -> impl Iterator<Item = Disturbance> {
+        let (local, list) = match self {
+            Fact::NotNil(local) | Fact::Within(local, _) => (local, None),
+            Fact::Below(local, list) => (local, Some(list)),
+        };
+        let of_list = list.into_iter().flat_map(|list| {
+            [
+                Some(Disturbance::Resizes),
+                if let Variable::Local(list) = list {
+                    Some(Disturbance::Assigns(list))
+                } else {
+                    None
+                },
+            ]
+        });
+        of_list.flatten().chain([Disturbance::Assigns(local)])
+    }
+}
+
+pub(super) fn variable(expr: &Expr) -> Option<Variable> {
+    match expr.unconverted().kind {
+        ExprKind::Local(local) => Some(Variable::Local(local)),
+        ExprKind::Global(global) | ExprKind::UnsureGlobal(global) => Some(Variable::Global(global)),
+        _ => None,
+    }
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn is_narrowed(&self, local: LocalId) -> bool {
+        matches!(self.sema.locals[local].ty, Type::Nullable(_))
+            && self.flow.facts.contains(&Fact::NotNil(local))
+    }
+
+    /// Checks `body` where `test` holds, and goes on where it does not.
+    pub(super) fn guarded(
+        &mut self,
+        test: &Expr,
+        branches: &mut Branches,
+        body: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
+        let before = self.flow.facts.clone();
+        self.assume(test, true);
+        let body = body(self);
+        branches.add(std::mem::replace(&mut self.flow.facts, before), &body);
+        self.assume(test, false);
+        body
+    }
+
+    /// Goes on after all branches, of which `last` has just been checked.
+    pub(super) fn merge(&mut self, mut branches: Branches, last: &Expr) {
+        branches.add(self.flow.facts.clone(), last);
+        branches.0.into_iter().for_each(|common| self.flow.facts = common);
+    }
+
+    /// Checks code that may run again, or be left at any point. It starts without the facts that
+    /// an earlier pass saw it end.
+    pub(super) fn repeatedly<T>(&mut self, region: Node, check: impl FnOnce(&mut Self) -> T) -> T {
+        let known = &self.sema.memo.disturbances;
+        self.flow.facts.retain(|fact| {
+            fact.disturbances().all(|disturbance| !known.contains(&(region, disturbance)))
+        });
+        self.flow.regions.push((region, self.flow.facts.clone()));
+        let checked = check(self);
+        self.flow.regions.pop();
+        checked
+    }
+
+    /// Checks a `defer` block, which sees the variables as they will be.
+    pub(super) fn at_any_later_time(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let before = self.flow.facts.clone();
+        self.flow.facts.retain(|fact| matches!(fact, Fact::NotNil(local) | Fact::Within(local, _) if !self.sema.locals[*local].mutable));
+        let checked = check(self);
+        self.flow.facts = before;
+        checked
+    }
+
+    fn disturb(&mut self, disturbance: Disturbance) {
+        self.flow.facts.retain(|fact| !fact.is_ended_by(disturbance));
+        for (region, at_start) in &self.flow.regions {
+            if at_start.iter().any(|fact| fact.is_ended_by(disturbance))
+                && self.sema.memo.disturbances.insert((*region, disturbance))
+            {
+                self.sema.check_again(self.root);
+            }
+        }
+    }
+
+    pub(super) fn may_resize_anything(&mut self) {
+        self.disturb(Disturbance::Resizes);
+    }
+
+    pub(super) fn knowledge(&mut self, variable: Variable) -> &mut Knowledge {
+        match variable {
+            Variable::Local(local) => &mut self.sema.locals[local].knowledge,
+            Variable::Global(global) => &mut self.sema.globals[global].knowledge,
+        }
+    }
+
+    /// Whether the variable is as well behaved as [`Knowledge::unruly`] asks, so far.
+    pub(super) fn rely_on(&mut self, variable: Variable) -> bool {
+        if let Variable::Global(global) = variable {
+            self.sema.watch(Inferred::Global(global), self.root);
+        }
+        let knowledge = self.knowledge(variable);
+        knowledge.relied_on = true;
+        !knowledge.unruly
+    }
+
+    fn mark_unruly(&mut self, variable: Variable) {
+        let knowledge = self.knowledge(variable);
+        if !std::mem::replace(&mut knowledge.unruly, true) && knowledge.relied_on {
+            match variable {
+                Variable::Local(_) => self.sema.check_again(self.root),
+                Variable::Global(global) => self.sema.notify(Inferred::Global(global)),
+            }
+        }
+    }
+
+    pub(super) fn may_be_resized(&mut self, value: &Expr) {
+        variable(value)
+            .filter(|_| matches!(value.ty, Type::List(_)))
+            .into_iter()
+            .for_each(|list| self.mark_unruly(list));
+    }
+
+    fn learn(&mut self, variable: Variable, value: &Expr, mutable: bool) {
+        let (interval, block) = (self.interval(value), self.block_size(value));
+        let knowledge = self.knowledge(variable);
+        knowledge.interval = interval;
+        knowledge.block = block.map(|size| size.filter(|_| !mutable));
+        knowledge.constant = Some(value).filter(|value| !mutable && value.is_constant()).cloned();
+        knowledge.length = match &value.unconverted().kind {
+            ExprKind::List(items) if !mutable => Some(items.len()),
+            _ => None,
+        };
+    }
+
+    pub(super) fn learn_of_local(&mut self, local: LocalId, value: &Expr) {
+        if !self.in_library() {
+            self.learn(Variable::Local(local), value, self.sema.locals[local].mutable);
+        }
+    }
+
+    pub(super) fn learn_of_global(&mut self, id: GlobalId, value: &Expr) {
+        let global = &self.sema.globals[id];
+        if !global.mutable && global.initializer.is_some() {
+            let before = global.knowledge.interval;
+            self.learn(Variable::Global(id), value, false);
+            if self.sema.globals[id].knowledge.relied_on
+                && self.sema.globals[id].knowledge.interval != before
+            {
+                self.sema.notify(Inferred::Global(id));
+            }
+        }
+    }
+
+    /// `assigned` is the type of `value` before it met the local's.
+    pub(super) fn learn_of_assignment(&mut self, local: LocalId, value: &Expr, assigned: Type) {
+        /// A larger step might carry a counter past the greatest `int`.
+        const LARGEST_STEP: i128 = 1 << 20;
+        let grows = match &value.kind {
+            ExprKind::Binary(BinaryOp::Add, operands)
+                if value.ty == Type::INT
+                    && variable(&operands[0]) == Some(Variable::Local(local)) =>
+            {
+                self.interval(&operands[1])
+                    .is_some_and(|step| step.low >= 0 && step.high <= LARGEST_STEP)
+            }
+            _ => false,
+        };
+        if !grows {
+            self.mark_unruly(Variable::Local(local));
+        }
+        self.disturb(Disturbance::Assigns(local));
+        if !assigned.admits_nil() && matches!(self.sema.locals[local].ty, Type::Nullable(_)) {
+            self.flow.facts.push(Fact::NotNil(local));
+        }
+    }
+
+    /// The facts about the variable of `for i in low..high`.
+    pub(super) fn facts_of_range(
+        &mut self,
+        item: LocalId,
+        low: &Expr,
+        high: &Expr,
+        region: Node,
+    ) -> Vec<Fact> {
+        let mut facts = Vec::new();
+        let low = self.interval(low).map_or(i64::MIN.into(), |low| low.low);
+        facts.extend(
+            self.interval(high).map(|high| Fact::Within(item, Interval { low, high: high.high })),
+        );
+        if let ExprKind::Binary(BinaryOp::Subtract, operands) = &high.kind
+            && self.interval(&operands[1]).is_some_and(|less| less.low >= 1)
+            && let Some(list) = self.measured_list(&operands[0])
+        {
+            let fact = Fact::Below(item, list);
+            facts.push(Fact::Within(item, Interval { low, high: i64::MAX.into() }));
+            if fact
+                .disturbances()
+                .all(|disturbance| !self.sema.memo.disturbances.contains(&(region, disturbance)))
+            {
+                self.flow
+                    .regions
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|(_, at_start)| at_start.push(fact));
+                facts.push(fact);
+            }
+        }
+        facts
+    }
+
+    /// Adds what follows from `test` being `holds`.
+    pub(super) fn assume(&mut self, test: &Expr, holds: bool) {
+        match &test.kind {
+            ExprKind::Not(operand) => self.assume(operand, !holds),
+            ExprKind::And(operands) if holds || operands.len() == 1 => {
+                operands.iter().for_each(|operand| self.assume(operand, holds))
+            }
+            ExprKind::Or(operands) if !holds || operands.len() == 1 => {
+                operands.iter().for_each(|operand| self.assume(operand, holds))
+            }
+            ExprKind::Truthy(operand) if holds => self.assume_not_nil(operand),
+            ExprKind::Is(operand, Type::Nil) if !holds => self.assume_not_nil(operand),
+            ExprKind::Binary(op, operands) if op.is_comparison() && !self.in_library() => {
+                use BinaryOp::{Equal, Greater, GreaterEqual, Less, LessEqual};
+                let [a, b] = &**operands;
+                match (*op, holds) {
+                    (Less, true) | (GreaterEqual, false) => self.assume_at_most(a, b, 1),
+                    (LessEqual, true) | (Greater, false) => self.assume_at_most(a, b, 0),
+                    (Greater, true) | (LessEqual, false) => self.assume_at_most(b, a, 1),
+                    (GreaterEqual, true) | (Less, false) => self.assume_at_most(b, a, 0),
+                    (Equal, true) => {
+                        [(a, b), (b, a)].into_iter().for_each(|(a, b)| self.assume_at_most(a, b, 0))
+                    }
+                    _ => {}
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn assume_not_nil(&mut self, operand: &Expr) {
+        if let (ExprKind::Local(local), Type::Nullable(_)) = (&operand.kind, operand.ty) {
+            self.flow.facts.push(Fact::NotNil(*local));
+        }
+    }
+
+    /// `small + gap <= large`
+    fn assume_at_most(&mut self, small: &Expr, large: &Expr, gap: i128) {
+        /// Beyond this many facts, as after a long run of tests, no more intervals are noted.
+        const MOST: usize = 64;
+        let local = |expr: &Expr| match variable(expr) {
+            Some(Variable::Local(local)) if expr.unconverted().ty.as_int().is_some() => Some(local),
+            _ => None,
+        };
+        if self.flow.facts.len() > MOST {
+            return;
+        }
+        if let (Some(local), Some(bound)) = (local(small), self.interval(large)) {
+            self.flow
+                .facts
+                .push(Fact::Within(local, Interval { low: i128::MIN, high: bound.high - gap }));
+        }
+        if let (Some(local), Some(bound)) = (local(large), self.interval(small)) {
+            self.flow
+                .facts
+                .push(Fact::Within(local, Interval { low: bound.low + gap, high: i128::MAX }));
+        }
+        if let (Some(local), Some(list), 1) = (local(small), self.measured_list(large), gap) {
+            self.flow.facts.push(Fact::Below(local, list));
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Function bodies: declared ones, closures, and the top level.
+
+use std::rc::Rc;
+
+use nytrix_base::{Code, Diagnostic, Span};
+use nytrix_syntax::ast;
+
+use super::names::Declaration;
+use super::{Checker, Frame, node};
+use crate::entities::Entity;
+use crate::infer::Inferred;
+use crate::modules::Form;
+use crate::tree::{Body, Expr, ExprKind};
+use crate::{FunctionId, LocalId, Role, Sema, Type};
+
+/// One pass over `root`.
+pub(crate) fn function(sema: &mut Sema, root: FunctionId) {
+    let mut checker = Checker {
+        module: sema.functions[root].module,
+        frame: Frame::new(sema, root),
+        sema,
+        root,
+        outer_frames: Vec::new(),
+        scopes: Default::default(),
+        flow: Default::default(),
+        read: Default::default(),
+        assigned_copies: Default::default(),
+        initialized: Default::default(),
+        mixed_dicts: Vec::new(),
+        lenient: false,
+        diagnostics: Vec::new(),
+        uses: Vec::new(),
+    };
+    checker.body(None);
+    checker.report_mixed_dicts();
+    let Checker { diagnostics, uses, .. } = checker;
+    if let Role::Initializer(global) = sema.functions[root].role {
+        sema.widen(Inferred::Global(global), sema.functions[root].inferred);
+    }
+    (sema.functions[root].diagnostics, sema.functions[root].uses) = (diagnostics, uses);
+}
+
+impl Frame {
+    fn new(sema: &mut Sema, function: FunctionId) -> Self {
+        Self {
+            function,
+            result: sema.signature(function).result,
+            returned: Type::Never,
+            captures: Vec::new(),
+            jumps: Default::default(),
+            labels: Default::default(),
+            stray_gotos: Vec::new(),
+        }
+    }
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn is_top_level(&self) -> bool {
+        matches!(self.sema.functions[self.frame.function].role, Role::TopLevel)
+    }
+
+    fn body(&mut self, own_name: Option<LocalId>) {
+        let function = self.frame.function;
+        let (syntax, signature) =
+            (self.sema.functions[function].syntax.clone(), self.sema.signature(function));
+        let Some((block, syntax_errors)) = syntax.body.block() else { return };
+        self.diagnostics.extend_from_slice(syntax_errors);
+        for attribute in syntax
+            .attributes
+            .iter()
+            .filter(|attribute| matches!(attribute.name.text.as_str(), "thread" | "naked"))
+        {
+            self.unsupported(&format!("`@{}`", attribute.name), attribute.name.span);
+        }
+
+        self.scopes.open();
+        let (mut parameters, mut defaults) = (Vec::new(), Vec::new());
+        for (written, parameter) in syntax.parameters.iter().zip(&signature.parameters) {
+            defaults.push(
+                written.default.as_ref().map(|default| self.expression_as(default, parameter.ty)),
+            );
+            let local = self.declare(
+                &written.name,
+                Declaration { ty: Some(parameter.ty), mutable: true, warns_if_unused: false },
+            );
+            self.sema.locals[local].annotated = written.ty.is_some();
+            parameters.push(local);
+        }
+        let value =
+            if self.is_top_level() { self.top_level(block.span) } else { self.block(block) };
+        let mut value = self.returned(value);
+        self.close_scope();
+        self.report_stray_gotos();
+        if syntax.attribute("tailcall").is_some() {
+            mark_tail_calls(&mut value, function, true);
+        }
+        self.sema.widen(Inferred::Result(function), self.frame.returned);
+        let (captures, has_labels) = (self.frame.captures.clone(), !self.frame.labels.is_empty());
+        self.sema.functions[function].body =
+            Some(Rc::new(Body { parameters, defaults, captures, own_name, has_labels, value }));
+    }
+
+    /// Has `value` meet the result type, or add to it.
+    pub(super) fn returned(&mut self, value: Expr) -> Expr {
+        match self.frame.result {
+            Some(Type::Nil | Type::Never) => value,
+            Some(declared) => self.coerce(value, declared),
+            None => {
+                self.frame.returned = self.sema.join(self.frame.returned, value.ty);
+                value
+            }
+        }
+    }
+
+    /// The function for a lambda or a local `fn`: the same one in each pass.
+    pub(super) fn nested_function(&mut self, syntax: &Rc<ast::Function>) -> FunctionId {
+        let key = (node(&**syntax), self.root);
+        if let Some(&known) = self.sema.memo.closures.get(&key) {
+            return known;
+        }
+        let function = self.sema.add_function(syntax, self.module, Role::Nested(self.root));
+        self.sema.functions[function].owner = self.sema.functions[self.root].owner;
+        self.sema.functions[function].name =
+            format!("{}.{}", self.sema.functions[self.root].name, syntax.name).into();
+        self.sema.memo.closures.insert(key, function);
+        function
+    }
+
+    pub(super) fn closure(
+        &mut self,
+        syntax: &Rc<ast::Function>,
+        own_name: Option<LocalId>,
+        span: Span,
+    ) -> Expr {
+        let function = self.nested_function(syntax);
+        let outer = std::mem::replace(&mut self.frame, Frame::new(self.sema, function));
+        self.outer_frames.push(outer);
+        let facts = self.flow.facts.clone();
+        self.repeatedly(node(&**syntax), |checker| checker.body(own_name));
+        self.flow.facts = facts;
+        self.outer_frames.pop().into_iter().for_each(|outer| self.frame = outer);
+        Expr::new(Type::Function, span, ExprKind::Function(function))
+    }
+
+    /// All files' statements, then `main`. Its value is the exit status.
+    fn top_level(&mut self, span: Span) -> Expr {
+        let mut statements = Vec::new();
+        for (module, statement) in self.sema.modules.statements.clone().iter() {
+            self.module = *module;
+            match &statement.kind {
+                ast::StmtKind::Binding(binding) => self.global_binding(binding, &mut statements),
+                _ => self.statement(statement, &mut statements),
+            }
+        }
+        self.module = self.sema.modules.entry;
+        let status = match self.main_to_call() {
+            Some(main) => {
+                self.call_function(main, None, Vec::new(), self.sema.functions[main].span())
+            }
+            None => Expr::nil(span),
+        };
+        statements.push(self.exit_status(status));
+        Expr::block(statements, span)
+    }
+
+    fn main_to_call(&mut self) -> Option<FunctionId> {
+        let entry = &self.sema.modules[self.module];
+        let Some(&Entity::Function(main)) = entry.declarations.get("main") else { return None };
+        let is_free = entry.form == Form::File
+            && !self.sema.modules.has_main_block
+            && !self.uses.contains(&Entity::Function(main));
+        if is_free && !self.sema.signature(main).accepts(0) {
+            let error = Diagnostic::error(
+                Code::InvalidDeclaration,
+                self.sema.functions[main].span(),
+                "`main` takes no arguments",
+            );
+            self.fail(error.hint("`argc()` and `argv(i)` give those of the program"));
+            return None;
+        }
+        is_free.then_some(main)
+    }
+
+    pub(super) fn exit_status(&mut self, value: Expr) -> Expr {
+        let span = value.span;
+        match value.ty {
+            Type::Int(_) | Type::Constants(_) | Type::Never => value.convert(Type::INT),
+            Type::Any | Type::Nullable(_) | Type::Group(_) => {
+                Expr::runtime("exit_status", vec![value], Type::INT, span)
+            }
+            _ => Expr::int(0, span).after(vec![value]),
+        }
+    }
+}
+
+fn mark_tail_calls(expr: &mut Expr, function: FunctionId, is_tail: bool) {
+    match &mut expr.kind {
+        ExprKind::Call(call) => call.is_tail = is_tail && call.function == function,
+        ExprKind::Return(value) => mark_tail_calls(value, function, true),
+        ExprKind::Block(statements) => {
+            let last = statements.len().saturating_sub(1);
+            statements.iter_mut().enumerate().for_each(|(at, statement)| {
+                mark_tail_calls(statement, function, is_tail && at == last)
+            });
+        }
+        ExprKind::If(..) => expr
+            .tails_mut()
+            .into_iter()
+            .for_each(|branch| mark_tail_calls(branch, function, is_tail)),
+        ExprKind::Loop(parts) => mark_tail_calls(&mut parts[1], function, false),
+        _ => {}
+    }
+}

@@ -1,0 +1,271 @@
+//! Raw memory: layouts, and loads and stores through pointers.
+
+use nytrix_base::{Code, Diagnostic, Span};
+use nytrix_syntax::ast::{self, StructKind};
+
+use super::names::Declaration;
+use super::{Argument, Checker, count};
+use crate::entities::Entity;
+use crate::tree::{Expr, ExprKind, FieldRef};
+use crate::{BinaryOp, IntType, RecordId, Type};
+
+const BYTE: Type = Type::Int(IntType { signed: false, bits: 8 });
+
+/// Whether a layout's constructor lets arguments be left out.
+pub(super) fn has_defaults(layout: &ast::Struct) -> bool {
+    matches!(layout.kind, StructKind::Record | StructKind::Shape)
+        || layout.derives.iter().any(|derive| derive.text == "default")
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn size_of(&mut self, written: &ast::Type, span: Span) -> Expr {
+        let size = match self.resolve_type(written) {
+            Type::Record(record, _)
+                if written.pointers == 0 && !self.sema.records[record].span.file.is_library() =>
+            {
+                self.sema.layout(record).map_or(8, |layout| layout.size)
+            }
+            ty => self.sema.measure(written, ty).0,
+        };
+        Expr::literal(size.into(), span)
+    }
+
+    fn pointee(&mut self, pointer: Expr) -> (Expr, Type) {
+        match (pointer.ty, self.sema.argument(pointer.ty, 0)) {
+            (Type::Layout(_), _) => (pointer.clone(), pointer.ty),
+            (Type::Ptr(_), pointee) if pointee != Type::Any => (pointer, pointee),
+            _ => (self.coerce(pointer, Type::PTR), Type::INT),
+        }
+    }
+
+    pub(super) fn dereference(&mut self, pointer: Expr, span: Span) -> Expr {
+        match self.pointee(pointer) {
+            (pointer, ty) if pointer.ty == ty => pointer,
+            (pointer, ty) => load(pointer, 0, ty, span),
+        }
+    }
+
+    pub(super) fn store_through(&mut self, pointer: Expr, value: Expr, span: Span) -> Expr {
+        match self.pointee(pointer) {
+            (pointer, Type::Layout(record)) if pointer.ty == Type::Layout(record) => {
+                self.copy_layout(pointer, record, value, span)
+            }
+            (pointer, ty) => store(pointer, 0, self.coerce(value, ty), span),
+        }
+    }
+
+    fn copy_layout(&mut self, to: Expr, record: RecordId, from: Expr, span: Span) -> Expr {
+        let size = Expr::int(self.sema.layout(record).map_or(0, |layout| layout.size.into()), span);
+        Expr::runtime(
+            "copy_memory",
+            vec![to, self.coerce(from, Type::Layout(record)), size],
+            Type::Nil,
+            span,
+        )
+    }
+
+    /// A field's offset and type, and the layout that it holds in place, if it does.
+    fn locate(&mut self, field: FieldRef) -> (u32, Type, Option<RecordId>) {
+        let offset = self.sema.layout(field.record).map_or(0, |layout| layout.offsets[field.index]);
+        let ty = self.sema.variants(field.record)[0].fields[field.index].ty;
+        let written = self.sema.records[field.record]
+            .structure
+            .as_ref()
+            .map(|syntax| &syntax.fields[field.index].ty);
+        match ty {
+            Type::Layout(inner)
+                if written.is_some_and(|written| written.pointers == 0 && !written.nullable) =>
+            {
+                (offset, ty, Some(inner))
+            }
+            _ => (offset, ty, None),
+        }
+    }
+
+    pub(super) fn load_field(&mut self, pointer: Expr, field: FieldRef, span: Span) -> Expr {
+        match self.locate(field) {
+            (offset, ty, Some(_)) => {
+                Expr::binary(BinaryOp::Add, pointer, Expr::int(offset.into(), span), span)
+                    .convert(ty)
+            }
+            (offset, ty, None) => load(pointer, offset, ty, span),
+        }
+    }
+
+    pub(super) fn store_field(
+        &mut self,
+        pointer: Expr,
+        field: FieldRef,
+        value: Expr,
+        span: Span,
+    ) -> Expr {
+        match self.locate(field) {
+            (_, _, Some(inner)) => {
+                let place = self.load_field(pointer, field, span);
+                self.copy_layout(place, inner, value, span)
+            }
+            (offset, ty, None) => store(pointer, offset, self.coerce(value, ty), span),
+        }
+    }
+
+    /// `L(...)`. A field that is not given stays zero, or is `""`.
+    pub(super) fn new_block(
+        &mut self,
+        record: RecordId,
+        mut fields: Vec<(Expr, usize)>,
+        span: Span,
+    ) -> Expr {
+        for (index, field) in self.sema.variants(record)[0].fields.iter().enumerate() {
+            if field.ty == Type::Str && fields.iter().all(|(_, given)| *given != index) {
+                fields.push((Expr::text("", span), index));
+            }
+        }
+        let size = Expr::int(self.sema.layout(record).map_or(0, |layout| layout.size.into()), span);
+        self.fill(
+            Expr::runtime("raw_allocate_zeroed", vec![size], Type::Layout(record), span),
+            record,
+            fields,
+            span,
+        )
+    }
+
+    /// Stores the fields, and gives the pointer.
+    fn fill(
+        &mut self,
+        pointer: Expr,
+        record: RecordId,
+        fields: Vec<(Expr, usize)>,
+        span: Span,
+    ) -> Expr {
+        let mut statements = Vec::new();
+        let pointer = self.temporary(pointer, &mut statements);
+        for (value, index) in fields {
+            let stored = self.store_field(
+                pointer.clone(),
+                FieldRef { record, variant: 0, index },
+                value,
+                span,
+            );
+            statements.push(stored);
+        }
+        pointer.after(statements)
+    }
+
+    /// `__layout_size`, `__layout_align`, `__layout_offset`, `load_layout` and `store_layout`.
+    pub(super) fn layout_form(&mut self, form: &str, arguments: &[&ast::Expr], span: Span) -> Expr {
+        let (pointer, arguments) = arguments.split_at(usize::from(!form.starts_with("__")));
+        let pointer = pointer.first().map(|pointer| self.expression_as(pointer, Type::PTR));
+        let Some(name) = arguments[0].as_text() else {
+            return self.error(
+                Code::Arguments,
+                arguments[0].span,
+                "the name of a layout must be a string literal",
+            );
+        };
+        let found = if let Ok(Entity::Record(record)) = self.sema.lookup_path(self.module, name) {
+            Some(record)
+        } else {
+            None
+        };
+        let Some((record, layout)) =
+            found.and_then(|record| Some((record, self.sema.layout(record)?)))
+        else {
+            return self.error(
+                Code::UnknownType,
+                arguments[0].span,
+                format!("there is no layout `{name}`"),
+            );
+        };
+        let fields = &self.sema.variants(record)[0].fields;
+        let index = arguments.get(1).and_then(|field| {
+            fields.iter().position(|declared| Some(declared.name.as_str()) == field.as_text())
+        });
+        match (form, pointer, index) {
+            ("__layout_size", ..) => Expr::literal(layout.size.into(), span),
+            ("__layout_align", ..) => Expr::literal(layout.align.into(), span),
+            ("store_layout", Some(pointer), _) if arguments.len() == fields.len() + 1 => {
+                let values =
+                    arguments[1..].iter().map(|value| self.expression(value)).zip(0..).collect();
+                self.fill(pointer, record, values, span)
+            }
+            ("store_layout", ..) => self.error(
+                Code::Arguments,
+                span,
+                format!(
+                    "`{name}` has {}, but is given {}",
+                    count(fields.len(), "field"),
+                    count(arguments.len() - 1, "value")
+                ),
+            ),
+            (_, Some(pointer), Some(index)) => {
+                self.load_field(pointer, FieldRef { record, variant: 0, index }, span)
+            }
+            (_, None, Some(index)) => Expr::literal(layout.offsets[index].into(), span),
+            (_, _, None) => self.error(
+                Code::UnknownMember,
+                arguments[1].span,
+                format!("`{name}` has no field {}", self.sema.sources.text(arguments[1].span)),
+            ),
+        }
+    }
+
+    pub(super) fn layout_guard(&mut self, syntax: &ast::Scoped, span: Span) -> Expr {
+        let (ty, value) = (self.resolve_type(&syntax.ty), self.expression(&syntax.value));
+        let from = match ty {
+            Type::Layout(record) => self.sema.declared_around(
+                self.sema.records[record].module,
+                &format!("{}_from", self.sema.records[record].name),
+            ),
+            _ => None,
+        };
+        let block = match from {
+            Some(Entity::Function(from)) => {
+                self.call_function(from, None, vec![Argument::from(value)], span)
+            }
+            _ => self.fail(Diagnostic::error(
+                Code::TypeMismatch,
+                syntax.ty.span,
+                format!("`{}` is not a `layout shape`", syntax.ty),
+            )),
+        };
+        let mut statements = Vec::new();
+        let block = self.temporary(block, &mut statements);
+        let mut flow = super::facts::Branches::default();
+        let is_null = block.clone().not();
+        let otherwise = self.guarded(&is_null, &mut flow, |checker| checker.block(&syntax.body));
+        self.merge(flow, &is_null);
+        statements.push(self.branch(vec![(is_null, otherwise)], Expr::nil(span), span));
+        self.bind(
+            &syntax.name,
+            Declaration { ty: Some(ty), mutable: false, warns_if_unused: true },
+            block,
+        )
+        .after(statements)
+    }
+}
+
+fn load(pointer: Expr, offset: u32, ty: Type, span: Span) -> Expr {
+    let raw = |ty| Expr::new(ty, span, ExprKind::Load(Box::new(pointer), offset));
+    match ty {
+        Type::Bool => raw(BYTE).truthy(),
+        Type::Char => Expr::runtime("str_from_byte", vec![raw(BYTE)], Type::Str, span).assume(ty),
+        _ if ty.is_pointer() => Expr::runtime("int_to_ptr", vec![raw(Type::INT)], ty, span),
+        _ if ty.is_number() => raw(ty),
+        _ => Expr::runtime("kept_value", vec![raw(Type::INT)], ty, span),
+    }
+}
+
+fn store(pointer: Expr, offset: u32, value: Expr, span: Span) -> Expr {
+    let raw = match value.ty {
+        Type::Bool => Expr::new(
+            BYTE,
+            span,
+            ExprKind::If(vec![(value, Expr::int(1, span))], Box::new(Expr::int(0, span))),
+        ),
+        Type::Char => Expr::runtime("str_byte", vec![value, Expr::int(0, span)], BYTE, span),
+        ty if ty.is_pointer() => Expr::runtime("ptr_to_int", vec![value], Type::INT, span),
+        ty if ty.is_number() => value,
+        _ => Expr::runtime("keep_value", vec![value], Type::INT, span),
+    };
+    Expr::new(Type::Nil, span, ExprKind::Store(Box::new([pointer, raw]), offset))
+}

@@ -1,0 +1,167 @@
+//! Checks one function, with the closures inside it, and builds its typed tree.
+//!
+//! A body may be checked several times on the way to the fixed point. Each pass starts afresh, and
+//! only the last one's tree and diagnostics are kept; what must carry over lives in [`Memo`].
+
+mod assignments;
+mod bindings;
+mod builtins;
+mod calls;
+mod coercion;
+mod control;
+mod expressions;
+mod facts;
+mod functions;
+mod library_calls;
+mod literals;
+mod loops;
+mod members;
+mod memory;
+mod names;
+mod operators;
+mod patterns;
+mod postfix;
+mod proofs;
+mod statements;
+
+use std::rc::Rc;
+
+pub(crate) use facts::Knowledge;
+pub(crate) use functions::function;
+use nytrix_base::{Code, Diagnostic, SmolStr, Span};
+use nytrix_syntax::ast;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::entities::Entity;
+use crate::modules::ModuleId;
+use crate::tree::{Expr, ExprKind};
+use crate::{FunctionId, GlobalId, LocalId, Sema, Type};
+
+/// The address of a syntax node, which names it from pass to pass.
+type Node = usize;
+
+fn node<T>(syntax: &T) -> Node {
+    std::ptr::from_ref(syntax).addr()
+}
+
+#[derive(Default)]
+pub(crate) struct Memo {
+    locals: FxHashMap<(Node, FunctionId), LocalId>,
+    closures: FxHashMap<(Node, FunctionId), FunctionId>,
+    expansions: FxHashMap<Node, Option<Rc<[Rc<ast::Stmt>]>>>,
+    /// The types and `impl`s inside functions that are declared already.
+    declared: FxHashSet<Node>,
+    /// What a loop, a `try` or a closure does that ends a fact which held before it.
+    disturbances: FxHashSet<(Node, facts::Disturbance)>,
+}
+
+struct Checker<'s, 'a> {
+    sema: &'s mut Sema<'a>,
+    /// The outermost function.
+    root: FunctionId,
+    module: ModuleId,
+    /// The innermost function, and those around it.
+    frame: Frame,
+    outer_frames: Vec<Frame>,
+    scopes: names::Scopes,
+    flow: facts::Flow,
+    /// The locals that this pass has read so far.
+    read: FxHashSet<LocalId>,
+    /// Where a closure assigns to its copy of a local.
+    assigned_copies: FxHashMap<LocalId, Span>,
+    /// At the top level, the globals whose declarations have been passed.
+    initialized: FxHashSet<GlobalId>,
+    /// Dict literals with values of several types, which `--strict-types` wants declared.
+    mixed_dicts: Vec<Span>,
+    /// In a branch that run-time types choose, what would be an error is a panic instead.
+    lenient: bool,
+    diagnostics: Vec<Diagnostic>,
+    uses: Vec<Entity>,
+}
+
+struct Frame {
+    function: FunctionId,
+    /// The declared result type.
+    result: Option<Type>,
+    /// The one type of all that has been returned so far.
+    returned: Type,
+    captures: Vec<LocalId>,
+    jumps: control::Jumps,
+    /// Every label so far, and each `goto` that could not see its label.
+    labels: FxHashMap<SmolStr, Span>,
+    stray_gotos: Vec<ast::Name>,
+}
+
+/// A checked argument.
+#[derive(Clone)]
+struct Argument {
+    name: Option<ast::Name>,
+    value: Expr,
+}
+
+impl From<Expr> for Argument {
+    fn from(value: Expr) -> Self {
+        Self { name: None, value }
+    }
+}
+
+/// `1 argument`, `2 arguments`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+impl Checker<'_, '_> {
+    /// Reports `error`, and gives an expression that draws no further ones.
+    fn fail(&mut self, error: Diagnostic) -> Expr {
+        let span = error.span.unwrap_or(self.sema.functions[self.root].span());
+        if self.lenient {
+            return Expr::runtime(
+                "panic_with_text",
+                vec![Expr::text(&error.message, span)],
+                Type::Never,
+                span,
+            );
+        }
+        self.diagnostics.push(error);
+        Expr::diverging(Vec::new(), span)
+    }
+
+    fn error(&mut self, code: Code, span: Span, message: impl Into<String>) -> Expr {
+        self.fail(Diagnostic::error(code, span, message))
+    }
+
+    fn unsupported(&mut self, feature: &str, span: Span) -> Expr {
+        self.error(
+            Code::Unsupported,
+            span,
+            format!("{feature} is not available on {}", self.sema.settings.target.arch),
+        )
+    }
+
+    fn in_library(&self) -> bool {
+        self.sema.modules.is_library(self.module)
+    }
+
+    fn resolve_type(&mut self, written: &ast::Type) -> Type {
+        let scope =
+            crate::declarations::TypeScope::new(self.module, self.sema.functions[self.root].owner);
+        self.sema.resolve_type(scope, written)
+    }
+
+    /// Evaluates `value` in `before`, and gives an expression that is free to repeat.
+    fn temporary(&mut self, value: Expr, before: &mut Vec<Expr>) -> Expr {
+        if value.is_constant() {
+            return value;
+        }
+        let local = self.new_temporary(value.ty, value.span);
+        let read = Expr::new(value.ty, value.span, ExprKind::Local(local));
+        before.push(value.wrap(Type::Nil, |value| ExprKind::Let(local, value)));
+        read
+    }
+
+    /// An `if` whose type is the one type of its branches.
+    fn branch(&mut self, branches: Vec<(Expr, Expr)>, otherwise: Expr, span: Span) -> Expr {
+        let ty = branches.iter().fold(otherwise.ty, |ty, (_, body)| self.sema.join(ty, body.ty));
+        Expr::new(ty, span, ExprKind::If(branches, Box::new(otherwise)))
+    }
+}

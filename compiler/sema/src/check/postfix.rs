@@ -1,0 +1,454 @@
+//! Chains of calls, members and indexing, and what stands at their head.
+
+use nytrix_base::{Code, Diagnostic, SmolStr, Span, closest};
+use nytrix_syntax::ast::{self, Step, StepKind};
+
+use super::builtins::Builtin;
+use super::coercion::allowing_missing;
+use super::facts::Branches;
+use super::operators::LINKS;
+use super::{Argument, Checker};
+use crate::declarations::TypeScope;
+use crate::entities::Entity;
+use crate::modules::ModuleId;
+use crate::tree::{Expr, ExprKind};
+use crate::{FunctionId, Group, RecordId, Type};
+
+/// What a chain has come to so far. Not all of these are values.
+pub(super) enum Head {
+    Value(Expr),
+    /// With its closure, for a local `fn`.
+    Function(FunctionId, Option<Expr>),
+    Type(Type),
+    Variant(RecordId, usize),
+    /// With the alias as it is written.
+    Module(ModuleId, SmolStr),
+    TraitFunction(ast::Name),
+    Builtin(Builtin, ast::Name),
+}
+
+impl Checker<'_, '_> {
+    pub(super) fn postfix(&mut self, expr: &ast::Expr) -> Expr {
+        let mut before = Vec::new();
+        let head = match &expr.kind {
+            ast::ExprKind::Postfix(base, steps) => self.chain(base, steps, None, &mut before),
+            _ => self.chain(expr, &[], None, &mut before),
+        };
+        self.value(head, expr.span).after(before)
+    }
+
+    /// `then` is a step that the caller will take after `steps`.
+    pub(super) fn chain(
+        &mut self,
+        base: &ast::Expr,
+        steps: &[Step],
+        then: Option<&Step>,
+        before: &mut Vec<Expr>,
+    ) -> Head {
+        let next = steps.first().or(then).map(|step| &step.kind);
+        let head = match base.as_name() {
+            Some(name) => self.start(name, next),
+            None => Head::Value(self.expression(base)),
+        };
+        self.follow(head, steps, before)
+    }
+
+    fn start(&mut self, name: &ast::Name, next: Option<&StepKind>) -> Head {
+        if matches!(next, Some(StepKind::Member(_))) && !self.is_variable(&name.text) {
+            if let Some(module) = self.sema.find_alias(self.module, &name.text) {
+                return Head::Module(module, name.text.clone());
+            }
+            if let Some(ty) = self.sema.type_named(
+                TypeScope::new(self.module, self.sema.functions[self.root].owner),
+                &name.text,
+            ) {
+                return Head::Type(ty);
+            }
+        }
+        if let Some(owner) = self.sema.functions[self.root]
+            .owner
+            .filter(|_| name.text == "self" && !self.is_variable("self"))
+        {
+            if matches!(next, Some(StepKind::Call(_))) {
+                return Head::Type(owner);
+            }
+        }
+        let head = self.head(name);
+        let keeps_length = match next {
+            Some(StepKind::Member(member)) => matches!(member.name.text.as_str(), "len" | "get"),
+            next => matches!(next, Some(StepKind::Index(_) | StepKind::Slice(_))),
+        };
+        match &head {
+            Head::Value(value) if !keeps_length => self.may_be_resized(value),
+            _ => {}
+        }
+        if let Some(StepKind::Call(arguments)) = next {
+            self.apply_rules(name, arguments);
+        }
+        head
+    }
+
+    fn follow(&mut self, mut head: Head, steps: &[Step], before: &mut Vec<Expr>) -> Head {
+        for (step, link) in steps.iter().zip(1..) {
+            head = match self.step(head, step) {
+                Head::Value(value) if link % LINKS == 0 => {
+                    Head::Value(self.temporary(value, before))
+                }
+                other => other,
+            };
+        }
+        head
+    }
+
+    fn step(&mut self, head: Head, step: &Step) -> Head {
+        let span = step.span;
+        Head::Value(match (head, &step.kind) {
+            (head, StepKind::Call(arguments)) => self.call_written(head, None, arguments, span),
+            (head @ (Head::Module(..) | Head::Type(_)), StepKind::Member(member)) => {
+                let found = self.qualified(head, &member.name);
+                match &member.arguments {
+                    Some(arguments) => self.call_written(found, None, arguments, span),
+                    None => return found,
+                }
+            }
+            (head, kind) => {
+                let value = self.value(head, span);
+                self.step_on_value(value, kind, span)
+            }
+        })
+    }
+
+    fn step_on_value(&mut self, value: Expr, step: &StepKind, span: Span) -> Expr {
+        match step {
+            StepKind::Member(member) if member.optional => {
+                self.optional_member(value, member, span)
+            }
+            StepKind::Member(member) => {
+                let arguments =
+                    member.arguments.as_ref().map(|arguments| self.arguments(arguments));
+                self.member(value, &member.name, arguments, span)
+            }
+            StepKind::Index(index) => {
+                let index = self.expression(index);
+                self.index(value, index, span)
+            }
+            StepKind::Slice(bounds) => self.slice(value, bounds, span),
+            StepKind::Propagate => self.propagate(value, span),
+            StepKind::Call(arguments) => {
+                self.call_written(Head::Value(value), None, arguments, span)
+            }
+        }
+    }
+
+    /// `first` goes before the arguments that are written.
+    fn call_written(
+        &mut self,
+        callee: Head,
+        first: Option<Expr>,
+        written: &[ast::Argument],
+        span: Span,
+    ) -> Expr {
+        if let (Head::Builtin(builtin, name), None) = (&callee, &first) {
+            return self.call_builtin(*builtin, name, written, span);
+        }
+        let arguments =
+            first.map(Argument::from).into_iter().chain(self.arguments(written)).collect();
+        self.call(callee, arguments, span)
+    }
+
+    /// `Module.name` or `Type.name`.
+    fn qualified(&mut self, head: Head, name: &ast::Name) -> Head {
+        let error = match head {
+            Head::Module(module, written) => {
+                let member = self.sema.member_of(module, &name.text, self.module);
+                if let Some(child) = self
+                    .sema
+                    .child_of(module, &name.text)
+                    .filter(|_| member.is_none() || written == "std")
+                {
+                    return Head::Module(child, format!("{written}.{name}").into());
+                }
+                match (member, self.builtin(&name.text)) {
+                    (Some(entity), _) => return self.entity_head(entity, name),
+                    (None, Some(Builtin::Result(variant)))
+                        if self.sema.modules.is_library(module) =>
+                    {
+                        return Head::Variant(RecordId::RESULT, variant);
+                    }
+                    (None, _) => self.sema.not_exported(module, &written, name),
+                }
+            }
+            Head::Type(ty) => {
+                let variants = match ty {
+                    Type::Record(record, _) | Type::Constants(record)
+                        if self.sema.records[record].structure.is_none() =>
+                    {
+                        Some((record, self.sema.variants(record)))
+                    }
+                    _ => None,
+                };
+                let names = variants
+                    .iter()
+                    .flat_map(|(_, variants)| variants.iter())
+                    .map(|variant| variant.name.as_str());
+                if let (Some((record, _)), Some(variant)) =
+                    (&variants, names.clone().position(|variant| name.text == variant))
+                {
+                    return Head::Variant(*record, variant);
+                }
+                if let Some(method) = self.static_method(ty, &name.text, None) {
+                    return Head::Function(method, None);
+                }
+                let what = if variants.is_some() { "variant or method" } else { "method" };
+                Diagnostic::error(
+                    Code::UnknownMember,
+                    name.span,
+                    format!("`{}` has no {what} `{name}`", self.sema.type_name(ty)),
+                )
+                .suggest(closest(&name.text, names))
+            }
+            other => return other,
+        };
+        Head::Value(self.fail(error))
+    }
+
+    pub(super) fn value(&mut self, head: Head, span: Span) -> Expr {
+        let (what, hint) = match head {
+            Head::Value(value) | Head::Function(_, Some(value)) => return value,
+            Head::Function(function, None) => {
+                self.uses.push(Entity::Function(function));
+                return self.refuse_unavailable(function, span).unwrap_or(Expr::new(
+                    Type::Function,
+                    span,
+                    ExprKind::Function(function),
+                ));
+            }
+            Head::Variant(record, variant)
+                if self.sema.variants(record)[variant].fields.is_empty() =>
+            {
+                return self.construct(record, variant, Vec::new(), span);
+            }
+            Head::Type(_) => {
+                ("a type", "to pass its constructor, wrap it in a function: `fn(x) { T(x) }`")
+            }
+            Head::Module(..) => ("a module", "name one of its members after a dot"),
+            Head::Variant(..) => ("a variant with fields", "give it its fields in parentheses"),
+            Head::TraitFunction(_) | Head::Builtin(..) => {
+                ("a form that must be called", "wrap it in a function: `fn(x) { f(x) }`")
+            }
+        };
+        let message = format!("`{}` is {what}, not a value", self.sema.sources.text(span));
+        self.fail(Diagnostic::error(Code::NotAValue, span, message).hint(hint))
+    }
+
+    /// Takes `f(a)` or `m.f(a)` apart. Anything else is a callee without arguments.
+    pub(super) fn callee_and_arguments<'e>(
+        &mut self,
+        call: &'e ast::Expr,
+    ) -> (Head, &'e [ast::Argument]) {
+        let (base, steps) = match &call.kind {
+            ast::ExprKind::Postfix(base, steps) => (&**base, &steps[..]),
+            _ => (call, &[][..]),
+        };
+        let arguments = match steps.last().map(|last| &last.kind) {
+            Some(
+                StepKind::Call(arguments)
+                | StepKind::Member(ast::Member { arguments: Some(arguments), .. }),
+            ) => Some(arguments),
+            _ => None,
+        };
+        let (leading, last) = steps.split_at(steps.len() - usize::from(arguments.is_some()));
+        let mut before = Vec::new();
+        let callee = match (
+            self.chain(base, leading, last.first(), &mut before),
+            last.first().map(|last| &last.kind),
+        ) {
+            (head @ (Head::Module(..) | Head::Type(_)), Some(StepKind::Member(member))) => {
+                self.qualified(head, &member.name)
+            }
+            (head, Some(StepKind::Member(member))) => {
+                let holder = self.value(head, call.span);
+                Head::Value(self.current_field(holder, &member.name, None, call.span).after(before))
+            }
+            (Head::Value(value), _) => Head::Value(value.after(before)),
+            (head, _) => head,
+        };
+        (callee, arguments.map_or(&[], Vec::as_slice))
+    }
+
+    pub(super) fn pipe(&mut self, input: Expr, stage: &ast::Expr, span: Span) -> Expr {
+        let mut before = Vec::new();
+        if let ast::ExprKind::Postfix(base, steps) = &stage.kind
+            && matches!(base.kind, ast::ExprKind::Piped)
+        {
+            let head = self.follow(Head::Value(input), steps, &mut before);
+            return self.value(head, span).after(before);
+        }
+        if let ast::ExprKind::Binary(first, operations) = &stage.kind
+            && matches!(&first.kind, ast::ExprKind::Postfix(base, _) if matches!(base.kind, ast::ExprKind::Piped))
+        {
+            let error = Diagnostic::error(
+                Code::UnexpectedToken,
+                operations[0].span,
+                "an operator cannot follow a stage of `|>`",
+            );
+            return self.fail(error.hint("put the pipeline in parentheses"));
+        }
+        let (callee, arguments) = self.callee_and_arguments(stage);
+        let input = if matches!(callee, Head::Value(_)) {
+            self.temporary(input, &mut before)
+        } else {
+            input
+        };
+        self.call_written(callee, Some(input), arguments, span).after(before)
+    }
+
+    /// `a?.name` and `a?.name(arguments)`.
+    fn optional_member(&mut self, receiver: Expr, member: &ast::Member, span: Span) -> Expr {
+        let (mut before, mut flow) = (Vec::new(), Branches::default());
+        let present = self.sema.without_nil(receiver.ty);
+        let receiver = self.temporary(allowing_missing(receiver), &mut before);
+        let test = self.is_nil(receiver.clone()).not();
+        let value = self.guarded(&test, &mut flow, |checker| {
+            let arguments = member.arguments.as_ref().map(|arguments| checker.arguments(arguments));
+            checker.member(receiver.convert(present), &member.name, arguments, span)
+        });
+        self.merge(flow, &test);
+        let ty = if value.ty.is_pointer() || value.ty == Type::Never {
+            Type::Any
+        } else {
+            self.sema.nullable(value.ty)
+        };
+        Expr::new(ty, span, ExprKind::If(vec![(test, value)], Box::new(Expr::nil(span))))
+            .opaque()
+            .after(before)
+    }
+
+    /// Checks that `container` can be indexed, and gives the two as the operation takes them.
+    fn indexing(
+        &mut self,
+        container: Expr,
+        index: Expr,
+        span: Span,
+    ) -> Result<[Expr; 2], Box<Expr>> {
+        self.forbid_declared_any(&container, "indexing");
+        let container = self.unwrapped(container);
+        if container.ty == Type::Never || index.ty == Type::Never {
+            return Err(Box::new(Expr::diverging(vec![container, index], span)));
+        }
+        if container.ty.is_dynamic() || matches!(container.ty, Type::Dict(_) | Type::Nil) {
+            return Ok([container, index]);
+        }
+        let name = self.sema.type_name(container.ty);
+        if !Group::Seq.admits(container.ty) {
+            return Err(Box::new(self.error(
+                Code::TypeMismatch,
+                span,
+                format!("`{name}` cannot be indexed"),
+            )));
+        }
+        let index = self.unwrapped(index);
+        if !self.sema.is_assignable(index.ty, Type::Group(Group::Integer)) {
+            let message = format!(
+                "the index of a `{name}` must be an integer, but this is `{}`",
+                self.sema.type_name(index.ty)
+            );
+            return Err(Box::new(self.error(Code::TypeMismatch, index.span, message)));
+        }
+        Ok([container, if index.ty.as_int().is_some() { index.convert(Type::INT) } else { index }])
+    }
+
+    pub(super) fn index(&mut self, container: Expr, index: Expr, span: Span) -> Expr {
+        let operands = match self.indexing(container, index, span) {
+            Ok(operands) => Box::new(operands),
+            Err(failed) => return *failed,
+        };
+        let ty = operands[0].ty;
+        let element = match (ty, &operands[1].kind) {
+            (Type::Dict(_), _) => {
+                return Expr::new(Type::Any, span, ExprKind::Index(operands))
+                    .convert(self.sema.argument(ty, 1));
+            }
+            (Type::Str | Type::Char, _) => Type::Str,
+            (Type::Bytes | Type::Range, _) => Type::INT,
+            (Type::Tuple(_), ExprKind::IntLiteral(position)) => {
+                self.sema.argument(ty, position.try_into().unwrap_or(usize::MAX))
+            }
+            (Type::Tuple(_), _) => self.sema.argument(ty, usize::MAX),
+            _ => self.sema.argument(ty, 0),
+        };
+        Expr::new(element, span, ExprKind::Index(operands))
+    }
+
+    pub(super) fn set_index(
+        &mut self,
+        container: Expr,
+        index: Expr,
+        value: Expr,
+        span: Span,
+    ) -> Expr {
+        let [container, mut index] = match self.indexing(container, index, span) {
+            Ok(operands) => operands,
+            Err(failed) => return *failed,
+        };
+        let element = match container.ty {
+            Type::Dict(_) => {
+                index = self.coerce_stored(index, self.sema.argument(container.ty, 0));
+                self.sema.argument(container.ty, 1)
+            }
+            Type::Bytes if !value.ty.is_dynamic() => Type::INT,
+            Type::List(_) => self.sema.argument(container.ty, 0),
+            _ => Type::Any,
+        };
+        let value = self.coerce_stored(value, element);
+        Expr::new(Type::Nil, span, ExprKind::SetIndex(Box::new([container, index, value])))
+    }
+
+    /// A container of `any` can hold a number unboxed, so the value keeps its type.
+    pub(super) fn coerce_stored(&mut self, value: Expr, element: Type) -> Expr {
+        if element == Type::Any { allowing_missing(value) } else { self.coerce(value, element) }
+    }
+
+    fn slice(&mut self, sequence: Expr, bounds: &[Option<ast::Expr>; 3], span: Span) -> Expr {
+        self.forbid_declared_any(&sequence, "indexing");
+        let mut operands = vec![self.unwrapped(sequence)];
+        operands.extend(
+            bounds.iter().map(|bound| {
+                bound.as_ref().map_or(Expr::nil(span), |bound| self.expression(bound))
+            }),
+        );
+        let (function, ty) = match operands[0].ty {
+            Type::Never => return Expr::diverging(operands, span),
+            Type::Str | Type::Char => ("str_slice", Type::Str),
+            ty @ Type::List(_) => ("list_slice", ty),
+            ty @ (Type::Tuple(_) | Type::Bytes) => ("slice", ty.bare()),
+            Type::Range => ("slice", Type::LIST),
+            ty if ty.is_dynamic() => ("slice", Type::Any),
+            ty => {
+                return self.error(
+                    Code::TypeMismatch,
+                    span,
+                    format!("`{}` cannot be sliced", self.sema.type_name(ty)),
+                );
+            }
+        };
+        Expr::runtime(function, operands, ty, span)
+    }
+
+    /// Applies the file's `comptime diagnostic rule`s to a call of `name`.
+    fn apply_rules(&mut self, name: &ast::Name, arguments: &[ast::Argument]) {
+        use ast::ExprKind::{Bool, Float, Int, Nil, Str};
+        for rule in self.sema.modules[self.sema.modules.file_of(self.module)].rules.clone() {
+            let argument = arguments
+                .get(rule.argument)
+                .filter(|_| rule.function == name.text)
+                .map(|argument| &argument.value);
+            if let Some(argument) = argument.filter(|argument| {
+                !matches!(argument.kind, Nil | Bool(_) | Int(..) | Float(..) | Str(_))
+            }) {
+                let error = Diagnostic::error(Code::Rule, argument.span, rule.error.as_str());
+                self.fail(rule.fix.iter().fold(error, |error, fix| error.hint(fix.as_str())));
+            }
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! The state of one build, and the order in which a program is checked.
+
+use std::rc::Rc;
+
+use cranelift_entity::PrimaryMap;
+use nytrix_base::{Code, Diagnostic, Files, SmolStr, SourceMap, Span, Target};
+use nytrix_syntax::ast;
+use rustc_hash::FxHashMap;
+
+use crate::entities::{Entity, Method, Progress, Trait};
+use crate::modules::{ModuleId, Modules};
+use crate::{
+    DeclaredOperator, Evaluator, Function, FunctionId, Global, GlobalId, Library, Local, LocalId,
+    Record, RecordId, Role, Type, analyses, check, comptime, declarations, infer, types,
+};
+
+/// How the findings of the ownership analysis are reported.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ownership {
+    #[default]
+    Off,
+    Warn,
+    Deny,
+}
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub target: Target,
+    pub strict_types: bool,
+    pub ownership: Ownership,
+    /// Raw accesses through a block's owner must be proven inside it.
+    pub prove_accesses: bool,
+}
+
+pub struct Sema<'a> {
+    pub settings: Settings,
+    pub sources: SourceMap,
+    pub functions: PrimaryMap<FunctionId, Function>,
+    pub globals: PrimaryMap<GlobalId, Global>,
+    pub locals: PrimaryMap<LocalId, Local>,
+    pub records: PrimaryMap<RecordId, Record>,
+    pub operators: Vec<DeclaredOperator>,
+    pub(crate) library: &'a Library,
+    pub(crate) files: &'a dyn Files,
+    pub(crate) evaluator: &'a dyn Evaluator,
+    pub(crate) types: types::Interner,
+    pub(crate) modules: Modules,
+    pub(crate) methods: FxHashMap<SmolStr, Vec<Method>>,
+    pub(crate) traits: Vec<Trait>,
+    pub(crate) pending: declarations::Pending,
+    pub(crate) inference: infer::Inference,
+    pub(crate) memo: check::Memo,
+    pub(crate) comptime: comptime::State,
+    /// Those that belong to no function's body.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Sema<'a> {
+    pub fn new(
+        library: &'a Library,
+        files: &'a dyn Files,
+        evaluator: &'a dyn Evaluator,
+        settings: Settings,
+    ) -> Self {
+        let mut sema = Self {
+            settings,
+            sources: SourceMap::new(library.sources.clone()),
+            functions: PrimaryMap::new(),
+            globals: PrimaryMap::new(),
+            locals: PrimaryMap::new(),
+            records: PrimaryMap::new(),
+            operators: Vec::new(),
+            library,
+            files,
+            evaluator,
+            types: Default::default(),
+            modules: Default::default(),
+            methods: FxHashMap::default(),
+            traits: Vec::new(),
+            pending: Default::default(),
+            inference: Default::default(),
+            memo: Default::default(),
+            comptime: Default::default(),
+            diagnostics: Vec::new(),
+        };
+        sema.declare_result();
+        sema.load_runtime();
+        sema
+    }
+
+    /// Reads the entry file and all that it imports. Tells whether they could be read and parsed.
+    pub fn load(&mut self, entry: &str) -> bool {
+        self.load_program(entry);
+        !self.modules.incomplete
+    }
+
+    /// Checks what [`Sema::load`] read, and gives the function that runs it, with an `int` result.
+    pub fn check(&mut self) -> FunctionId {
+        self.finish_modules();
+        self.resolve_declarations();
+        let file = self.modules.entry;
+        let span = Span::new(self.modules[file].file, 0..0);
+        let start = self.synthesize(
+            "<top-level>",
+            ast::Block { span, statements: Vec::new() },
+            file,
+            Role::TopLevel,
+        );
+        self.infer_program(start);
+        if !self.has_errors() {
+            analyses::effects::check(self);
+            analyses::ownership::check(self);
+            self.warn_of_unused_imports();
+        }
+        start
+    }
+
+    /// Checks every declaration of the library, as no build does.
+    pub fn check_library(&mut self) {
+        for name in self.library.module_names() {
+            self.std_module(&name);
+        }
+        self.check_library_imports();
+        for record in self.records.keys() {
+            self.variants(record);
+        }
+        for function in self.functions.keys() {
+            self.signature(function);
+            self.body(function);
+        }
+    }
+
+    fn all_diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        // An initializer repeats a part of the top level, which reports for itself.
+        let bodies = self
+            .functions
+            .values()
+            .filter(|function| !matches!(function.role, Role::Initializer(_)));
+        self.diagnostics.iter().chain(bodies.flat_map(|function| &function.diagnostics))
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.all_diagnostics().any(Diagnostic::is_error)
+    }
+
+    /// In source order, without repeats.
+    pub fn diagnostics(&self) -> Vec<Diagnostic> {
+        let is_for_user = |diagnostic: &&Diagnostic| {
+            diagnostic.is_error() || !diagnostic.span.is_some_and(|span| span.file.is_library())
+        };
+        let mut all: Vec<_> = self.all_diagnostics().filter(is_for_user).cloned().collect();
+        all.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
+        all.dedup();
+        all
+    }
+
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    pub(crate) fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(code, span, message));
+    }
+
+    pub(crate) fn add_function(
+        &mut self,
+        syntax: &Rc<ast::Function>,
+        module: ModuleId,
+        role: Role,
+    ) -> FunctionId {
+        let id = self.functions.push(Function {
+            name: syntax.name.text.clone(),
+            syntax: syntax.clone(),
+            role,
+            module,
+            owner: None,
+            signature: None,
+            inferred: Type::Never,
+            body: None,
+            progress: Progress::Stale,
+            diagnostics: Vec::new(),
+            uses: Vec::new(),
+        });
+        if !self.functions[id].is_library() && matches!(self.functions[id].role, Role::Declared) {
+            self.inference.queue.push_back(id);
+        }
+        id
+    }
+
+    /// A function without parameters that the source does not declare.
+    pub(crate) fn synthesize(
+        &mut self,
+        name: &str,
+        body: ast::Block,
+        module: ModuleId,
+        role: Role,
+    ) -> FunctionId {
+        let name = ast::Name { text: name.into(), span: body.span };
+        self.add_function(&Rc::new(ast::Function::plain(name, Vec::new(), body)), module, role)
+    }
+
+    pub fn runtime_function(&self, name: &str) -> Option<FunctionId> {
+        match self.modules[self.modules.runtime].declarations.get(name) {
+            Some(&Entity::Function(function)) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn is_in_runtime(&self, function: FunctionId) -> bool {
+        self.functions[function].module == self.modules.runtime
+    }
+
+    pub(crate) fn span_of(&self, entity: Entity) -> Span {
+        match entity {
+            Entity::Function(function) => self.functions[function].span(),
+            Entity::Global(global) => self.globals[global].name.span,
+            Entity::Record(record) | Entity::Variant(record, _) => self.records[record].span,
+            Entity::Trait(index) | Entity::TraitFunction(index) => self.traits[index].name.span,
+        }
+    }
+}

@@ -1,0 +1,300 @@
+//! Methods, operators and traits: attaching them to their types, and finding them again.
+
+use std::rc::Rc;
+
+use nytrix_base::{Code, Diagnostic, SmolStr, Span};
+use nytrix_syntax::ast::{self, BinaryOp};
+
+use super::TypeScope;
+use crate::entities::{Entity, Method};
+use crate::modules::{ModuleId, truth};
+use crate::{DeclaredOperator, FunctionId, RecordKind, Role, Sema, Type};
+
+/// Members whose types cannot be resolved until the modules around them are loaded.
+#[derive(Default)]
+pub(crate) struct Pending {
+    impls: Vec<(ModuleId, Rc<ast::Impl>, Span)>,
+    pub operators: Vec<(ModuleId, Option<Type>, Rc<ast::Operator>)>,
+    pub library_methods: Vec<FunctionId>,
+    laws: Vec<(ModuleId, ast::Expr)>,
+}
+
+impl Pending {
+    pub fn add_impl(&mut self, module: ModuleId, syntax: Rc<ast::Impl>, span: Span) {
+        self.impls.push((module, syntax, span));
+    }
+}
+
+impl Sema<'_> {
+    pub(crate) fn attach_members(&mut self) {
+        self.attach(false);
+    }
+
+    pub(crate) fn attach_library_members(&mut self) {
+        for function in std::mem::take(&mut self.pending.library_methods) {
+            self.attach_by_attribute(function);
+        }
+        self.attach(true);
+    }
+
+    fn attach(&mut self, of_library: bool) {
+        let impls: Vec<_> = self
+            .pending
+            .impls
+            .extract_if(.., |(.., span)| span.file.is_library() == of_library)
+            .collect();
+        for (module, syntax, _) in &impls {
+            for owner in syntax.owners.iter().filter(|owner| !owner.name.text.contains('.')) {
+                if self.type_named(TypeScope::new(*module, None), &owner.name.text).is_none() {
+                    let brand = self.add_record(*module, &owner.name, RecordKind::Brand);
+                    self.define(*module, &owner.name, Entity::Record(brand));
+                }
+            }
+        }
+        for (module, syntax, span) in impls {
+            for owner in &syntax.owners {
+                let owner = self.resolve_type(TypeScope::new(module, None), owner);
+                self.add_members(module, owner, &syntax.members);
+            }
+            syntax
+                .trait_name
+                .iter()
+                .for_each(|name| self.check_trait(module, name, &syntax.members, span));
+        }
+        let is_due = |(.., syntax): &mut (_, _, Rc<ast::Operator>)| {
+            syntax.span.file.is_library() == of_library
+        };
+        for (module, owner, syntax) in
+            self.pending.operators.extract_if(.., is_due).collect::<Vec<_>>()
+        {
+            self.add_operator(TypeScope::new(module, owner), &syntax);
+        }
+    }
+
+    pub(super) fn add_members(&mut self, module: ModuleId, owner: Type, members: &ast::Members) {
+        for syntax in &members.functions {
+            let function = self.add_function(syntax, module, Role::Declared);
+            self.functions[function].owner = Some(owner);
+            self.functions[function].name =
+                format!("{}.{}", self.type_name(owner.bare()).trim_start_matches('*'), syntax.name)
+                    .into();
+            self.add_method(&syntax.name.text, owner, function);
+        }
+        self.pending.operators.extend(
+            members.operators.iter().map(|operator| (module, Some(owner), operator.clone())),
+        );
+        self.pending.laws.extend(members.laws.iter().map(|law| (module, law.clone())));
+    }
+
+    fn add_method(&mut self, name: &SmolStr, owner: Type, function: FunctionId) {
+        let methods = self.methods.entry(name.clone()).or_default();
+        let is_rival = |other: &&Method| {
+            other.owner == owner.bare() && !self.functions[other.function].is_library()
+        };
+        let rival =
+            methods.iter().find(is_rival).map(|other| self.functions[other.function].span());
+        methods.push(Method { owner: owner.bare(), function });
+        if let Some(earlier) = rival.filter(|_| !self.functions[function].is_library()) {
+            let message = format!("`{}` already has a method `{name}`", self.type_name(owner));
+            self.report(
+                Diagnostic::error(Code::Redefinition, self.functions[function].span(), message)
+                    .related(earlier, "first declared here"),
+            );
+        }
+    }
+
+    /// `@method(list, str)` or `@method(str, name = other)`, in the library.
+    fn attach_by_attribute(&mut self, function: FunctionId) {
+        let (syntax, module) =
+            (self.functions[function].syntax.clone(), self.functions[function].module);
+        for attribute in
+            syntax.attributes.iter().filter(|attribute| attribute.name.text == "method")
+        {
+            let renamed = attribute.arguments.iter().find(|argument| argument.name.is_some());
+            let name =
+                renamed.and_then(|argument| argument.value.as_name()).unwrap_or(&syntax.name);
+            for argument in attribute.arguments.iter().filter(|argument| argument.name.is_none()) {
+                let written = SmolStr::from(self.sources.text(argument.value.span));
+                match self.type_named(TypeScope::new(module, None), &written) {
+                    Some(owner) => self.add_method(&name.text, owner, function),
+                    None => self.error(
+                        Code::UnknownType,
+                        argument.value.span,
+                        format!("there is no type `{written}`"),
+                    ),
+                }
+            }
+        }
+    }
+
+    fn check_trait(
+        &mut self,
+        module: ModuleId,
+        name: &ast::Name,
+        members: &ast::Members,
+        span: Span,
+    ) {
+        let index = match self.lookup_path(module, &name.text) {
+            Ok(Entity::Trait(index)) => index,
+            _ => self.declare_trait(module, name, &members.functions),
+        };
+        for wanted in self.traits[index].functions.clone() {
+            let message = match members
+                .functions
+                .iter()
+                .find(|function| function.name.text == wanted.name.text)
+            {
+                Some(function) if function.parameters.len() == wanted.parameters.len() => continue,
+                Some(_) => format!(
+                    "`{}` of `{name}` takes {}",
+                    wanted.name,
+                    crate::check::count(wanted.parameters.len(), "parameter")
+                ),
+                None => format!("this `impl` lacks `{}`, which `{name}` asks for", wanted.name),
+            };
+            self.report(
+                Diagnostic::error(Code::IncompleteImpl, span, message)
+                    .related(wanted.name.span, "declared here"),
+            );
+        }
+    }
+
+    fn add_operator(&mut self, scope: TypeScope, syntax: &ast::Operator) {
+        let left = syntax
+            .left
+            .as_ref()
+            .map(|left| self.resolve_type(scope, left))
+            .or(scope.owner)
+            .unwrap_or(Type::Any);
+        let (right, result) =
+            (self.resolve_type(scope, &syntax.right), self.resolve_type(scope, &syntax.result));
+        let target = &syntax.target;
+        let (holder, name) = match target.text.rsplit_once('.') {
+            Some((holder, name)) => (self.type_named(scope, holder), name),
+            None => (scope.owner, target.text.as_str()),
+        };
+        let function =
+            holder.and_then(|holder| self.own_method(holder, name)).or_else(|| {
+                match self.lookup_path(scope.module, &target.text) {
+                    Ok(Entity::Function(function)) => Some(function),
+                    _ => self.own_method(left, name),
+                }
+            });
+        let Some(function) = function else {
+            return self.error(
+                Code::UnknownName,
+                target.span,
+                format!("there is no function `{target}` for this operator"),
+            );
+        };
+        let signature = self.signature(function);
+        let agrees = signature.parameters.len() == 2
+            && !signature.variadic
+            && signature
+                .parameters
+                .iter()
+                .zip([left, right])
+                .all(|(parameter, operand)| self.is_assignable(operand, parameter.ty))
+            && signature.result.is_none_or(|given| self.is_assignable(given, result));
+        let is_same = |other: &&DeclaredOperator| {
+            (other.op, other.left, other.right) == (syntax.op, left, right)
+        };
+        let error = match self.operators.iter().find(is_same) {
+            Some(earlier) => Diagnostic::error(
+                Code::Redefinition,
+                syntax.span,
+                format!("`{}` is already declared for these types", syntax.op.symbol()),
+            )
+            .related(earlier.span, "first declared here"),
+            None if agrees => {
+                return self.operators.push(DeclaredOperator {
+                    op: syntax.op,
+                    left,
+                    right,
+                    function,
+                    result,
+                    span: syntax.span,
+                });
+            }
+            None => {
+                let [left, right, result] = [left, right, result].map(|ty| self.type_name(ty));
+                Diagnostic::error(
+                    Code::InvalidDeclaration,
+                    target.span,
+                    format!("`{target}` must take `{left}` and `{right}`, and give `{result}`"),
+                )
+                .related(self.functions[function].span(), "declared here")
+            }
+        };
+        self.report(error);
+    }
+
+    pub(super) fn check_laws(&mut self) {
+        for (module, law) in std::mem::take(&mut self.pending.laws) {
+            if truth(&self.evaluate_expression(&law, module)) == Some(false) {
+                self.error(Code::Unproven, law.span, "this law does not hold");
+            }
+        }
+    }
+
+    /// A method declared on exactly this type.
+    pub fn own_method(&self, owner: Type, name: &str) -> Option<FunctionId> {
+        self.methods
+            .get(name)?
+            .iter()
+            .rev()
+            .find(|method| method.owner == owner.bare())
+            .map(|method| method.function)
+    }
+
+    /// The methods of this name that apply in `module`: the user's first, then the later first.
+    pub(crate) fn methods_named(&mut self, module: ModuleId, name: &str) -> Vec<Method> {
+        let visible = self.visible_modules(module);
+        let in_library = self.modules.is_library(module);
+        let applies = |method: &&Method| {
+            let function = &self.functions[method.function];
+            let travels = matches!(
+                method.owner,
+                Type::Record(..) | Type::Brand(_) | Type::Layout(_) | Type::Constants(_)
+            );
+            visible.contains(&function.module)
+                || (travels && (function.is_library() || !in_library))
+        };
+        let mut methods: Vec<_> =
+            self.methods.get(name).into_iter().flatten().rev().filter(applies).copied().collect();
+        methods.sort_by_key(|method| self.functions[method.function].is_library());
+        methods
+    }
+
+    /// The declared operator that the source types of two operands choose.
+    pub(crate) fn find_operator(
+        &mut self,
+        module: ModuleId,
+        op: BinaryOp,
+        left: Type,
+        right: Type,
+    ) -> Option<DeclaredOperator> {
+        if self.operators.is_empty() || module == self.modules.runtime {
+            return None;
+        }
+        let visible = self.visible_modules(module);
+        let is_declared_type = |ty| {
+            matches!(ty, Type::Record(..) | Type::Brand(_) | Type::Layout(_) | Type::Constants(_))
+        };
+        let travels = is_declared_type(left) || is_declared_type(right);
+        let distance = |declared: Type, operand: Type| match declared {
+            _ if declared.bare() == operand.bare() => Some(0),
+            Type::Group(group) if group.admits(operand) => Some(1),
+            Type::Any => Some(2),
+            _ => (travels && declared == operand.kind()).then_some(1),
+        };
+        let applies = |operator: &&DeclaredOperator| {
+            operator.op == op
+                && (travels || visible.contains(&self.functions[operator.function].module))
+        };
+        let ranked = self.operators.iter().filter(applies).filter_map(|operator| {
+            Some((distance(operator.left, left)? + distance(operator.right, right)?, operator))
+        });
+        ranked.min_by_key(|(distance, _)| *distance).map(|(_, operator)| *operator)
+    }
+}

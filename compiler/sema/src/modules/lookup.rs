@@ -1,0 +1,431 @@
+//! Which declaration a name means, and which module an alias means.
+
+use std::rc::Rc;
+
+use nytrix_base::{SmolStr, path};
+use nytrix_syntax::ast::ImportTail;
+use rustc_hash::FxHashSet;
+
+use super::{Form, ModuleId, last_part};
+use crate::Sema;
+use crate::entities::Entity;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Unresolved {
+    Undefined,
+    Ambiguous(Entity, Entity),
+}
+
+/// Which of a module's names an import reaches.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reach<'a> {
+    /// The profile `core`, and this one.
+    Profile(Option<&'a str>),
+    Public,
+    /// Also the `_` names, which one library module may use of another.
+    Private,
+}
+
+/// The aliases that `use std` brings.
+const STD_ALIASES: [&str; 6] =
+    ["std.core", "std.core.str", "std.math", "std.math.nt", "std.math.bin", "std.os"];
+
+impl Sema<'_> {
+    pub(crate) fn lookup(&mut self, module: ModuleId, name: &str) -> Result<Entity, Unresolved> {
+        match self.declared_around(module, name) {
+            Some(entity) => Ok(entity),
+            None => self.lookup_imported(module, name),
+        }
+    }
+
+    pub(crate) fn declared_around(&self, module: ModuleId, name: &str) -> Option<Entity> {
+        self.modules
+            .chain(module)
+            .iter()
+            .find_map(|&around| self.modules[around].declarations.get(name).copied())
+    }
+
+    /// `name`, or `alias.name`.
+    pub(crate) fn lookup_path(
+        &mut self,
+        module: ModuleId,
+        dotted: &str,
+    ) -> Result<Entity, Unresolved> {
+        match dotted.rsplit_once('.').filter(|_| self.declared_around(module, dotted).is_none()) {
+            None => self.lookup(module, dotted),
+            Some((alias, name)) => {
+                let of = self.find_alias_path(module, alias).ok_or(Unresolved::Undefined)?;
+                self.member_of(of, name, module).ok_or(Unresolved::Undefined)
+            }
+        }
+    }
+
+    /// The steps that follow a module's own declarations.
+    pub(crate) fn lookup_imported(
+        &mut self,
+        module: ModuleId,
+        name: &str,
+    ) -> Result<Entity, Unresolved> {
+        let chain = self.modules.chain(module);
+        if let Some(item) = chain.iter().find_map(|&around| self.imported_item(around, name)) {
+            return Ok(item);
+        }
+        if module == self.modules.runtime {
+            return Err(Unresolved::Undefined);
+        }
+        if self.modules.is_library(module) {
+            let found = self
+                .export(module, name, Reach::Public)
+                .or_else(|| self.std_export("std.prelude", name));
+            return found.ok_or(Unresolved::Undefined);
+        }
+
+        let mut found = Vec::new();
+        let mut std_imports = Vec::new();
+        for &around in &chain {
+            for other in self.neighbours(around) {
+                found.extend(self.export(other, name, Reach::Public));
+            }
+            for index in 0..self.modules[around].imports.len() {
+                let import = &self.modules[around].imports[index];
+                let Some(target) = import.target else { continue };
+                if import.is_std() {
+                    std_imports.push((!import.is_plain(), target, around, index));
+                } else if import.is_plain() {
+                    let profile = import.syntax.profile.clone();
+                    found.extend(self.export(
+                        target,
+                        name,
+                        Reach::Profile(profile.as_ref().map(|profile| profile.text.as_str())),
+                    ));
+                }
+            }
+        }
+        if let Some(&first) = found.first() {
+            return found
+                .into_iter()
+                .find(|&other| other != first)
+                .map_or(Ok(first), |other| Err(Unresolved::Ambiguous(first, other)));
+        }
+
+        let is_core = |&(qualified, target, ..): &(bool, ModuleId, _, _)| {
+            !qualified && matches!(self.modules[target].name.as_str(), "std" | "std.core")
+        };
+        if let Some(entity) = self.std_export(
+            if std_imports.iter().any(is_core) { "std.core" } else { "std.prelude" },
+            name,
+        ) {
+            return Ok(entity);
+        }
+        std_imports.sort_by_key(|&(qualified, ..)| qualified);
+        for (_, target, around, index) in std_imports {
+            if let Some(entity) = self.export(target, name, Reach::Public) {
+                self.mark_used(around, index, "");
+                return Ok(entity);
+            }
+        }
+        Err(Unresolved::Undefined)
+    }
+
+    /// The modules whose exports are in scope without a `use`.
+    fn neighbours(&self, module: ModuleId) -> Vec<ModuleId> {
+        let module = &self.modules[module];
+        module
+            .inner
+            .iter()
+            .copied()
+            .chain(module.children.iter().map(|(_, child)| *child))
+            .collect()
+    }
+
+    fn mark_used(&mut self, module: ModuleId, import: usize, name: &str) {
+        let used = &mut self.modules[module].imports[import].used;
+        if !used.iter().any(|known| known == name) {
+            used.push(name.into());
+        }
+    }
+
+    pub(super) fn target_of(&mut self, module: ModuleId, import: usize) -> Option<ModuleId> {
+        if self.modules[module].imports[import].target.is_none() && self.modules.is_library(module)
+        {
+            let name = self.modules[module].imports[import].syntax.module.text.clone();
+            self.modules[module].imports[import].target = self.std_module(&name);
+        }
+        self.modules[module].imports[import].target
+    }
+
+    fn imported_item(&mut self, module: ModuleId, name: &str) -> Option<Entity> {
+        let (import, original) = self.modules[module].items.get(name)?.clone();
+        self.mark_used(module, import, name);
+        let target = self.target_of(module, import)?;
+        self.member_of(target, &original, module)
+    }
+
+    /// What `alias.name` means in `from`.
+    pub(crate) fn member_of(
+        &mut self,
+        module: ModuleId,
+        name: &str,
+        from: ModuleId,
+    ) -> Option<Entity> {
+        let is_inside = self.modules.is_library(from) || self.modules.chain(from).contains(&module);
+        self.export(module, name, if is_inside { Reach::Private } else { Reach::Public })
+    }
+
+    pub(crate) fn std_export(&mut self, module: &str, name: &str) -> Option<Entity> {
+        let module = self.std_module(module)?;
+        self.export(module, name, Reach::Public)
+    }
+
+    pub(super) fn export(&mut self, module: ModuleId, name: &str, reach: Reach) -> Option<Entity> {
+        let is_library = self.modules.is_library(module);
+        if let Some(&own) = self.modules[module].declarations.get(name)
+            && (reach == Reach::Private || (is_library && !name.starts_with('_')))
+        {
+            return Some(own);
+        }
+        let searching = &mut self.modules.searching;
+        if searching.len() > 200
+            || searching.iter().any(|(other, wanted)| *other == module && wanted == name)
+        {
+            return None;
+        }
+        searching.push((module, name.into()));
+        let found = if is_library {
+            self.library_export(module, name)
+        } else {
+            self.program_export(module, name, reach)
+        };
+        self.modules.searching.pop();
+        found
+    }
+
+    fn library_export(&mut self, module: ModuleId, name: &str) -> Option<Entity> {
+        self.imported_item(module, name).or_else(|| {
+            (0..self.modules[module].imports.len()).find_map(|import| {
+                let target = self.modules[module].imports[import]
+                    .is_plain()
+                    .then(|| self.target_of(module, import))??;
+                self.export(target, name, Reach::Public)
+            })
+        })
+    }
+
+    fn program_export(&mut self, module: ModuleId, name: &str, reach: Reach) -> Option<Entity> {
+        let own = self.declared_around(module, name);
+        let has_header = self.modules[module]
+            .inner
+            .iter()
+            .any(|&inner| self.modules[inner].form == Form::Header);
+        let Some(exports) = &self.modules[module].exports else {
+            let is_own = self.modules[module].declarations.contains_key(name) && !has_header;
+            let inner = if self.modules[module].form == Form::File {
+                self.modules[module].inner.clone()
+            } else {
+                Vec::new()
+            };
+            return own
+                .filter(|_| is_own)
+                .or_else(|| inner.into_iter().find_map(|inner| self.export(inner, name, reach)));
+        };
+        let lists = |wanted: &str| {
+            let in_reach = |profile: &Option<SmolStr>| !matches!(reach, Reach::Profile(asked) if profile.is_some() && profile.as_deref() != asked);
+            exports.iter().any(|export| export.name.text == wanted && in_reach(&export.profile))
+        };
+        if lists(name) && self.modules[module].children.iter().all(|(child, _)| child != name) {
+            return self.lookup(module, name).ok();
+        }
+        if own.and_then(|entity| self.brought_by(entity, name)).is_some_and(|owner| lists(&owner)) {
+            return own;
+        }
+        let children: Vec<_> = self.modules[module]
+            .children
+            .iter()
+            .filter(|(child, _)| lists(child))
+            .map(|(_, child)| *child)
+            .collect();
+        children.into_iter().find_map(|child| self.export(child, name, reach))
+    }
+
+    /// The declaration whose export also exports `entity`.
+    fn brought_by(&self, entity: Entity, name: &str) -> Option<SmolStr> {
+        match entity {
+            Entity::Variant(record, _) => Some(self.records[record].name.clone()),
+            Entity::TraitFunction(index) => Some(self.traits[index].name.text.clone()),
+            // A table's function, and what a layout derives, stand at the name of their declaration.
+            Entity::Function(function) => {
+                Some(self.sources.text(self.functions[function].span()).into())
+                    .filter(|written| written != name)
+            }
+            _ => None,
+        }
+    }
+
+    /// In the order of their declaration.
+    pub(crate) fn export_names(&self, module: ModuleId) -> Vec<SmolStr> {
+        let module = &self.modules[module];
+        if let Some(exports) = &module.exports {
+            return exports.iter().map(|export| export.name.text.clone()).collect();
+        }
+        let mut declared: Vec<_> = module
+            .declarations
+            .iter()
+            .map(|(name, &entity)| (self.span_of(entity), name.clone()))
+            .collect();
+        declared.sort();
+        let mut names: Vec<_> = declared.into_iter().map(|(_, name)| name).collect();
+        if module.file.is_library() {
+            let mut items: Vec<_> = module.items.keys().cloned().collect();
+            items.sort();
+            names.extend(items);
+            names.retain(|name| !name.starts_with('_'));
+        } else if module.form == Form::File {
+            names.extend(module.inner.iter().flat_map(|&inner| self.export_names(inner)));
+        }
+        names
+    }
+
+    /// The names that a misspelling in `module` may have meant.
+    pub(crate) fn names_in_scope(&self, module: ModuleId) -> Vec<SmolStr> {
+        let mut names = Vec::new();
+        for around in self.modules.chain(module) {
+            names.extend(
+                self.modules[around]
+                    .declarations
+                    .keys()
+                    .chain(self.modules[around].items.keys())
+                    .cloned(),
+            );
+        }
+        let others = self.modules.all.keys().filter(|&other| other != self.modules.runtime);
+        names.extend(others.flat_map(|other| self.export_names(other)));
+        names
+    }
+
+    /// A module of `std` that exports `name`. This reads all of them, so it is only for errors.
+    pub(crate) fn std_module_with(&mut self, name: &str) -> Option<String> {
+        let mut modules = self.library.module_names();
+        modules.retain(|module| {
+            module.contains('.') && module != "std.prelude" && !module.starts_with("std.internal")
+        });
+        modules.sort_by_key(|module| (module.matches('.').count(), module.clone()));
+        modules.into_iter().find(|module| self.std_export(module, name).is_some())
+    }
+
+    pub(crate) fn find_alias_path(&mut self, module: ModuleId, dotted: &str) -> Option<ModuleId> {
+        let mut parts = dotted.split('.');
+        let first = parts.next().and_then(|first| self.find_alias(module, first));
+        let followed =
+            first.and_then(|first| parts.try_fold(first, |outer, part| self.child_of(outer, part)));
+        followed.or(self
+            .modules
+            .by_name
+            .get(dotted)
+            .copied()
+            .filter(|&declared| !self.modules.is_library(declared)))
+    }
+
+    pub(crate) fn find_alias(&mut self, module: ModuleId, name: &str) -> Option<ModuleId> {
+        match name {
+            "rt" if self.modules.is_library(module) => return Some(self.modules.runtime),
+            // Only code that the compiler writes can spell this.
+            "${std}" => return self.std_module("std.prelude"),
+            _ => {}
+        }
+        let chain = self.modules.chain(module);
+        for &around in &chain {
+            let is_explicit = |import: &super::Import| matches!(&import.syntax.tail, ImportTail::Alias(alias) if alias.text == name);
+            if let Some(import) = self.modules[around].imports.iter().rposition(is_explicit) {
+                self.mark_used(around, import, "");
+                return self.target_of(around, import);
+            }
+        }
+        for around in
+            chain.into_iter().filter(|&around| !self.modules.is_library(around)).collect::<Vec<_>>()
+        {
+            let declared = self.modules[around]
+                .inner
+                .iter()
+                .find(|&&inner| last_part(&self.modules[inner].name) == name);
+            let found = declared.copied().or_else(|| self.child_of(around, name));
+            let found = found.or_else(|| {
+                (0..self.modules[around].imports.len())
+                    .find_map(|import| self.implied_alias(around, import, name))
+            });
+            if found.is_some() {
+                return found;
+            }
+        }
+        None
+    }
+
+    /// The module that a plain `use` makes `name` an alias of.
+    fn implied_alias(&mut self, module: ModuleId, import: usize, name: &str) -> Option<ModuleId> {
+        let import =
+            Some(&self.modules[module].imports[import]).filter(|import| import.is_plain())?;
+        let (target, written) = (import.target?, &import.syntax.module.text);
+        if name == if import.syntax.quoted { path::stem(written) } else { last_part(written) } {
+            return Some(target);
+        }
+        if import.is_std() {
+            let member =
+                STD_ALIASES.iter().find(|member| written == "std" && last_part(member) == name)?;
+            return self.std_module(member);
+        }
+        let declared = self.modules[target]
+            .inner
+            .iter()
+            .find(|&&inner| last_part(&self.modules[inner].name) == name);
+        declared.copied().or_else(|| self.child_of(target, name))
+    }
+
+    /// The module `outer.name`.
+    pub(crate) fn child_of(&mut self, outer: ModuleId, name: &str) -> Option<ModuleId> {
+        if self.modules.is_library(outer) {
+            return self
+                .std_module(&format!("{}.{name}", self.modules[outer].name))
+                .filter(|_| name != "prelude");
+        }
+        let (mut pending, mut seen) = (vec![outer], FxHashSet::default());
+        while let Some(module) = pending.pop() {
+            if let Some((_, child)) =
+                self.modules[module].children.iter().find(|(child, _)| child == name)
+            {
+                return Some(*child);
+            }
+            let is_named = |inner: &&ModuleId| {
+                self.modules[**inner].form == Form::Inline && self.modules[**inner].name == name
+            };
+            if let Some(&inline) = self.modules[module].inner.iter().find(is_named) {
+                return Some(inline);
+            }
+            pending.extend(self.neighbours(module).into_iter().filter(|&next| seen.insert(next)));
+        }
+        None
+    }
+
+    /// The modules whose methods and operators on built-in types apply in `module`.
+    pub(crate) fn visible_modules(&mut self, module: ModuleId) -> Rc<FxHashSet<ModuleId>> {
+        if let Some(known) = &self.modules[module].visible {
+            return known.clone();
+        }
+        let mut visible = FxHashSet::default();
+        let mut pending = self.modules.chain(module).to_vec();
+        if module != self.modules.runtime {
+            pending.extend(self.std_module("std.prelude"));
+        }
+        while let Some(next) = pending.pop() {
+            if visible.insert(next) {
+                pending.extend(self.neighbours(next).into_iter().chain(self.modules[next].parent));
+                for import in 0..self.modules[next].imports.len() {
+                    if !self.modules.is_library(next)
+                        || self.modules[next].imports[import].is_plain()
+                    {
+                        pending.extend(self.target_of(next, import));
+                    }
+                }
+            }
+        }
+        self.modules[module].visible.insert(Rc::new(visible)).clone()
+    }
+}

@@ -1,0 +1,166 @@
+//! The module graph: what each module declares, imports and exports.
+
+mod collect;
+mod expand;
+mod load;
+mod lookup;
+mod validate;
+
+use std::rc::Rc;
+
+use cranelift_entity::{PrimaryMap, entity_impl};
+pub(crate) use expand::{is_comptime_choice, truth};
+pub(crate) use lookup::Unresolved;
+use nytrix_base::{FileId, SmolStr};
+use nytrix_syntax::ast;
+use nytrix_syntax::template::Replacement;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::entities::Entity;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ModuleId(u32);
+entity_impl!(ModuleId, "module");
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// What stands in a file outside its modules.
+    File,
+    /// A `module` line that owns the rest of its file.
+    Header,
+    Inline,
+}
+
+pub(crate) struct Module {
+    pub name: SmolStr,
+    pub file: FileId,
+    pub form: Form,
+    pub parent: Option<ModuleId>,
+    pub declarations: FxHashMap<SmolStr, Entity>,
+    /// Absent if all declarations are public.
+    pub exports: Option<Vec<ast::Export>>,
+    pub imports: Vec<Import>,
+    /// The names that item lists bring: the import, and the name there.
+    items: FxHashMap<SmolStr, (usize, SmolStr)>,
+    /// The modules declared inside it.
+    inner: Vec<ModuleId>,
+    /// The exported names that are modules in files of their own.
+    children: Vec<(SmolStr, ModuleId)>,
+    /// Of a generated module.
+    properties: Vec<(SmolStr, Replacement)>,
+    /// For a file: its top-level statements, each with the module that holds it.
+    statements: Vec<(ModuleId, Rc<ast::Stmt>)>,
+    templates: FxHashMap<SmolStr, Rc<ast::Template>>,
+    pub rules: Vec<Rule>,
+    /// The modules whose methods on built-in types it sees.
+    visible: Option<Rc<FxHashSet<ModuleId>>>,
+}
+
+pub(crate) struct Import {
+    syntax: ast::Import,
+    /// Absent until a library module needs it, and if it was not found.
+    target: Option<ModuleId>,
+    /// The items, or the alias, that something has used.
+    used: Vec<SmolStr>,
+}
+
+/// A diagnostic rule: this argument of this function must be a literal.
+#[derive(Clone)]
+pub(crate) struct Rule {
+    pub function: SmolStr,
+    pub argument: usize,
+    pub error: SmolStr,
+    pub fix: Option<SmolStr>,
+}
+
+#[derive(Default)]
+pub(crate) struct Modules {
+    all: PrimaryMap<ModuleId, Module>,
+    pub entry: ModuleId,
+    pub runtime: ModuleId,
+    /// Whether a file could not be found, read or parsed, so that checking would only add noise.
+    pub incomplete: bool,
+    pub has_main_block: bool,
+    /// The user's top-level statements, in the order in which they run.
+    pub statements: Rc<[(ModuleId, Rc<ast::Stmt>)]>,
+    /// The user's files, each after those that it imports.
+    order: Vec<ModuleId>,
+    by_identity: FxHashMap<String, ModuleId>,
+    /// The library's modules, and those that the user's files declare.
+    by_name: FxHashMap<SmolStr, ModuleId>,
+    /// The exports that are being looked for, which ends a cycle of re-exports.
+    searching: Vec<(ModuleId, SmolStr)>,
+    import_depth: u32,
+}
+
+impl Modules {
+    fn add(
+        &mut self,
+        name: SmolStr,
+        file: FileId,
+        form: Form,
+        parent: Option<ModuleId>,
+    ) -> ModuleId {
+        let id = self.all.push(Module {
+            name,
+            file,
+            form,
+            parent,
+            declarations: FxHashMap::default(),
+            exports: None,
+            imports: Vec::new(),
+            items: FxHashMap::default(),
+            inner: Vec::new(),
+            children: Vec::new(),
+            properties: Vec::new(),
+            statements: Vec::new(),
+            templates: FxHashMap::default(),
+            rules: Vec::new(),
+            visible: None,
+        });
+        parent.into_iter().for_each(|parent| self.all[parent].inner.push(id));
+        id
+    }
+
+    /// `module`, then those around it.
+    fn chain(&self, module: ModuleId) -> smallvec::SmallVec<[ModuleId; 4]> {
+        std::iter::successors(Some(module), |&inner| self[inner].parent).collect()
+    }
+
+    pub fn file_of(&self, module: ModuleId) -> ModuleId {
+        self.chain(module).last().copied().unwrap_or(module)
+    }
+
+    pub fn is_library(&self, module: ModuleId) -> bool {
+        self[module].file.is_library()
+    }
+}
+
+impl std::ops::Index<ModuleId> for Modules {
+    type Output = Module;
+    fn index(&self, id: ModuleId) -> &Module {
+        &self.all[id]
+    }
+}
+
+impl std::ops::IndexMut<ModuleId> for Modules {
+    fn index_mut(&mut self, id: ModuleId) -> &mut Module {
+        &mut self.all[id]
+    }
+}
+
+impl Import {
+    fn is_std(&self) -> bool {
+        let name = &self.syntax.module.text;
+        !self.syntax.quoted && (name == "std" || name.starts_with("std."))
+    }
+
+    /// Whether it brings all the module's exports.
+    fn is_plain(&self) -> bool {
+        matches!(self.syntax.tail, ast::ImportTail::Plain | ast::ImportTail::Star)
+    }
+}
+
+fn last_part(dotted: &str) -> &str {
+    dotted.rsplit('.').next().unwrap_or(dotted)
+}

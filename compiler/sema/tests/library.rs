@@ -1,0 +1,35 @@
+//! A build checks only what it reaches of the library, so this checks all of it.
+
+use nytrix_base::{Files, ReadError, Target};
+use nytrix_sema::{Evaluation, Evaluator, FunctionId, Library, Ownership, Sema, Settings};
+
+struct Nothing;
+
+impl Files for Nothing {
+    fn read(&self, _: &str) -> Result<Vec<u8>, ReadError> {
+        Err(ReadError::NotFound)
+    }
+}
+
+impl Evaluator for Nothing {
+    fn evaluate(&self, _: &mut Sema, _: FunctionId) -> Evaluation {
+        panic!("`comptime` in the library would slow every build")
+    }
+}
+
+#[test]
+fn every_declaration_checks() {
+    let library = Library::default();
+    let settings = Settings {
+        target: Target::WASM32,
+        strict_types: false,
+        ownership: Ownership::Off,
+        prove_accesses: false,
+    };
+    let mut sema = Sema::new(&library, &Nothing, &Nothing, settings);
+    sema.check_library();
+    let errors: Vec<_> =
+        sema.diagnostics().iter().map(|error| error.render(&sema.sources, false)).collect();
+    assert!(errors.is_empty(), "{}", errors.join("\n"));
+    assert!(sema.functions.len() > 1000, "the library was not loaded");
+}
