@@ -1,1 +1,10 @@
-//! Lowers the typed tree of Nytrix to NYIR.
+//! The typed tree to NYIR. This makes all meaning explicit: tagging, checks, closures, `defer` and
+//! unwinding. A function gets its body only when the linker reaches it.
+
+mod body;
+mod constants;
+mod objects;
+mod symbols;
+
+pub use constants::{CONSTANT_STREAM, RecordKinds};
+pub use symbols::{Lowerer, Purpose};

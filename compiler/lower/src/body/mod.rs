@@ -1,0 +1,140 @@
+//! Lowers one function.
+
+mod arithmetic;
+mod calls;
+mod closures;
+mod containers;
+mod control;
+mod conversions;
+mod descriptions;
+mod expressions;
+mod intrinsics;
+mod unwinding;
+mod variables;
+
+use nytrix_base::Span;
+use nytrix_nyir::{self as nyir, Block, Builder, Op, Terminator, Type as Raw, UnaryOp, Value};
+use nytrix_sema::{FunctionId, LocalId, Type};
+use rustc_hash::FxHashMap;
+
+use crate::objects::raw_type;
+use crate::symbols::Symbol;
+use crate::{Lowerer, Purpose};
+
+/// A value with its source type. `nil`, and what never finishes, are the `val` 0.
+#[derive(Clone, Copy)]
+struct Operand {
+    value: Value,
+    ty: Type,
+}
+
+struct Body<'l, 's, 'a> {
+    lowerer: &'l mut Lowerer<'s, 'a>,
+    ir: Builder,
+    /// The source type of the result.
+    result: Type,
+    /// The user's code that a panic in the next call is blamed on.
+    span: Option<Span>,
+    places: FxHashMap<LocalId, variables::Place>,
+    has_labels: bool,
+    scopes: Vec<unwinding::Scope>,
+    /// Where a `return` goes that has `defer`s to run, and the slot for its value.
+    exit: Option<(Block, nyir::Slot)>,
+    /// For `@tailcall`: where the body starts, and the parameters.
+    restart: Option<(Block, Vec<LocalId>)>,
+}
+
+pub(crate) fn lower(
+    lowerer: &mut Lowerer,
+    symbol: Symbol,
+    declared: nyir::Function,
+) -> nyir::Function {
+    let mut body = Body {
+        lowerer,
+        ir: Builder::new(declared),
+        result: Type::Any,
+        span: None,
+        places: FxHashMap::default(),
+        has_labels: false,
+        scopes: Vec::new(),
+        exit: None,
+        restart: None,
+    };
+    match symbol {
+        Symbol::Entry(root) => body.entry(root),
+        Symbol::Function(function) => body.function(function),
+        Symbol::Thunk(function) => body.thunk(function),
+        Symbol::Default(function, index) => body.default(function, index),
+        Symbol::Getter(global) => body.getter(global),
+    }
+    body.ir.finish()
+}
+
+impl Body<'_, '_, '_> {
+    fn entry(&mut self, root: FunctionId) {
+        let mut status = self.call_function(root, None, &[]);
+        if self.lowerer.purpose == Purpose::Comptime {
+            status = self.runtime("write_comptime_result", &[status]);
+        }
+        let status = self.convert(status, Type::INT).value;
+        let status = self.ir.unary(UnaryOp::Resize, status, Raw::I32);
+        self.ir.end(Terminator::Return(Some(status)));
+    }
+
+    fn function(&mut self, id: FunctionId) {
+        self.result = self.lowerer.sema.result_type(id);
+        let Some(body) = self.lowerer.sema.body(id) else { return self.description(id) };
+        let is_tailcall = self.lowerer.sema.functions[id].has_attribute("tailcall");
+        self.has_labels = body.has_labels;
+        self.bind_parameters(id, &body, body.parameters.len(), is_tailcall);
+        if is_tailcall {
+            let start = self.ir.add_block();
+            self.ir.enter(start);
+            self.restart = Some((start, body.parameters.clone()));
+        }
+        self.return_value(&body.value);
+        if let Some((block, slot)) = self.exit {
+            self.ir.block = block;
+            let value = self.ir.get(slot);
+            self.finish_with(Operand { value, ty: self.result });
+        }
+    }
+
+    fn default(&mut self, id: FunctionId, index: usize) {
+        self.result = self.lowerer.sema.signature(id).parameters[index].ty;
+        let Some(body) = self.lowerer.sema.body(id) else { return };
+        self.bind_parameters(id, &body, index, false);
+        body.defaults[index].iter().for_each(|default| self.return_value(default));
+    }
+
+    /// Returns, with no regard for `defer`s.
+    fn finish_with(&mut self, result: Operand) {
+        let value = self.ir.function.result.map(|_| self.convert(result, self.result).value);
+        self.ir.end(if self.result == Type::Never {
+            Terminator::Unreachable
+        } else {
+            Terminator::Return(value)
+        });
+    }
+
+    fn zero(&mut self, ty: Type) -> Operand {
+        Operand { value: self.ir.constant(raw_type(ty), 0), ty }
+    }
+
+    fn nil(&mut self) -> Operand {
+        self.zero(Type::Nil)
+    }
+
+    fn int(&mut self, value: i64) -> Operand {
+        Operand { value: self.ir.int(value), ty: Type::INT }
+    }
+
+    fn string(&mut self, text: impl AsRef<[u8]>) -> Operand {
+        let data = self.lowerer.string(text.as_ref());
+        Operand { value: self.ir.function.floating(Op::Data(data), Raw::Val), ty: Type::Str }
+    }
+
+    fn param(&mut self, index: usize, ty: Type) -> Operand {
+        Operand { value: self.ir.function.param(index), ty }
+    }
+}

@@ -1,0 +1,265 @@
+//! The functions and globals of the module that is being built.
+
+use std::rc::Rc;
+
+use nytrix_base::{Diagnostic, SmolStr, Span};
+use nytrix_nyir::object::{self, Kinds};
+use nytrix_nyir::{
+    self as nyir, Data, DataId, FuncId, Hints, Import, Inlining, Module, Scalar, Site, Type as Raw,
+};
+use nytrix_sema::tree::ExprKind;
+use nytrix_sema::{FunctionId, GlobalId, RecordId, Role, Sema, Type};
+use rustc_hash::FxHashMap;
+
+use crate::objects::{Shape, raw_result, raw_type};
+use crate::{RecordKinds, body};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    Program {
+        gc_stress: bool,
+    },
+    /// The root's value is written to [`CONSTANT_STREAM`](crate::CONSTANT_STREAM).
+    Comptime,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Symbol {
+    Entry(FunctionId),
+    Function(FunctionId),
+    /// What a function value runs: it takes any arguments, as `runtime/source/calls.ny` describes.
+    Thunk(FunctionId),
+    /// Computes the default of this parameter from those before it.
+    Default(FunctionId, usize),
+    /// In `comptime`, gives a `def` global, and computes it the first time.
+    Getter(GlobalId),
+}
+
+pub struct Lowerer<'s, 'a> {
+    pub module: Module,
+    pub records: RecordKinds,
+    /// What `comptime` code does that it may not.
+    pub errors: Vec<Diagnostic>,
+    pub(crate) sema: &'s mut Sema<'a>,
+    pub(crate) purpose: Purpose,
+    pub(crate) kinds_of_records: FxHashMap<RecordId, Kinds>,
+    pub(crate) internal_kinds: u32,
+    pub(crate) shapes: FxHashMap<u32, Rc<Shape>>,
+    pub(crate) strings: FxHashMap<Box<[u8]>, DataId>,
+    pub(crate) bare_variants: FxHashMap<u32, DataId>,
+    /// The names that a site's file number stands for.
+    pub(crate) file_names: Vec<String>,
+    functions: FxHashMap<Symbol, FuncId>,
+    symbols: Vec<Symbol>,
+    globals: FxHashMap<GlobalId, nyir::GlobalId>,
+    static_closures: FxHashMap<FunctionId, DataId>,
+    names: FxHashMap<SmolStr, u32>,
+    /// The functions that describe the program, with how much of it each has seen.
+    descriptions: Vec<(FuncId, (usize, usize))>,
+}
+
+impl<'s, 'a> Lowerer<'s, 'a> {
+    pub fn new(sema: &'s mut Sema<'a>, root: FunctionId, purpose: Purpose) -> Self {
+        let mut lowerer = Self {
+            module: Module::default(),
+            records: RecordKinds::default(),
+            errors: Vec::new(),
+            file_names: sema.sources.program_file_names().into_iter().map(str::to_owned).collect(),
+            sema,
+            purpose,
+            kinds_of_records: FxHashMap::default(),
+            internal_kinds: 0,
+            shapes: FxHashMap::default(),
+            strings: FxHashMap::default(),
+            bare_variants: FxHashMap::default(),
+            functions: FxHashMap::default(),
+            symbols: Vec::new(),
+            globals: FxHashMap::default(),
+            static_closures: FxHashMap::default(),
+            names: FxHashMap::default(),
+            descriptions: Vec::new(),
+        };
+        lowerer.record_kinds(RecordId::RESULT);
+        lowerer.module.volatile_global(Module::SITE, Raw::I64);
+        lowerer.module.entry = lowerer.declare(Symbol::Entry(root));
+        lowerer
+    }
+
+    pub fn runtime_function(&mut self, name: &str) -> Option<FuncId> {
+        self.sema.runtime_function(name).map(|function| self.declare(Symbol::Function(function)))
+    }
+
+    /// Gives `id` its body, unless it has it or is an import.
+    pub fn define(&mut self, id: FuncId) {
+        let declared = &self.module.functions[id];
+        if declared.blocks.is_empty() && declared.import.is_none() {
+            let symbol = self.symbols[id.as_u32() as usize];
+            if matches!(symbol, Symbol::Function(function) if matches!(self.sema.functions[function].role, Role::Extern(_)))
+            {
+                self.descriptions.push((id, self.extent()));
+            }
+            let declared = declared_copy(&self.module.functions[id]);
+            self.module.functions[id] = body::lower(self, symbol, declared);
+        }
+    }
+
+    /// Defines all the functions of the user's code that the entry reaches directly.
+    pub fn define_program(&mut self) {
+        let mut next = 0;
+        while let Some(id) = self.module.functions.keys().nth(next) {
+            if !self.module.functions[id].hints.library {
+                self.define(id);
+            }
+            next += 1;
+        }
+    }
+
+    fn extent(&self) -> (usize, usize) {
+        (self.records.0.len(), self.sema.operators.len())
+    }
+
+    /// Drops the bodies that describe less of the program than there now is.
+    pub fn refresh(&mut self) -> bool {
+        let extent = self.extent();
+        let stale: Vec<_> = self.descriptions.extract_if(.., |(_, seen)| *seen != extent).collect();
+        stale.iter().for_each(|&(id, _)| {
+            self.module.functions[id] = declared_copy(&self.module.functions[id])
+        });
+        !stale.is_empty()
+    }
+
+    /// A name that the text form can hold, and that nothing else has.
+    fn unique(&mut self, name: &str) -> SmolStr {
+        let name = SmolStr::from(name.replace([' ', ',', '=', '(', ')', ';'], "_"));
+        let uses = self.names.entry(name.clone()).or_default();
+        *uses += 1;
+        if *uses == 1 { name } else { format!("{name}#{uses}").into() }
+    }
+
+    pub(crate) fn declare(&mut self, symbol: Symbol) -> FuncId {
+        if let Some(&known) = self.functions.get(&symbol) {
+            return known;
+        }
+        let mut function = match symbol {
+            Symbol::Entry(_) => nyir::Function::new("<start>".into(), Vec::new(), Some(Raw::I32)),
+            Symbol::Function(function) => self.declaration(function, None),
+            Symbol::Default(function, index) => self.declaration(function, Some(index)),
+            Symbol::Thunk(function) => {
+                let name = format!("{}.<value>", self.sema.functions[function].name);
+                let mut thunk = nyir::Function::new(
+                    name.into(),
+                    vec![Raw::Val, Raw::I64, Raw::Val, Raw::Val, Raw::Val],
+                    Some(Raw::Val),
+                );
+                thunk.hints.library = true;
+                thunk
+            }
+            Symbol::Getter(global) => {
+                let name = self.sema.globals[global].name.text.clone();
+                nyir::Function::new(name, Vec::new(), Some(raw_type(self.sema.global_type(global))))
+            }
+        };
+        function.name = self.unique(&function.name);
+        self.symbols.push(symbol);
+        *self.functions.entry(symbol).or_insert(self.module.functions.push(function))
+    }
+
+    /// Of a function, or of the default of one of its parameters.
+    fn declaration(&mut self, id: FunctionId, default: Option<usize>) -> nyir::Function {
+        let (signature, result) = (self.sema.signature(id), self.sema.result_type(id));
+        let function = &self.sema.functions[id];
+        let prefix = match function.is_library() {
+            true if self.sema.is_in_runtime(id) => Module::RUNTIME_PREFIX,
+            true => "std:",
+            false => "",
+        };
+        let closure = matches!(function.role, Role::Nested(_)).then_some(Raw::Val);
+        let taken = &signature.parameters[..default.unwrap_or(signature.parameters.len())];
+        let params = closure
+            .into_iter()
+            .chain(taken.iter().map(|parameter| raw_type(parameter.ty)))
+            .collect();
+        let mut declared = nyir::Function::new(
+            format!("{prefix}{}", function.name).into(),
+            params,
+            raw_result(result),
+        );
+        declared.hints.library = function.is_library();
+        if let Some(index) = default {
+            declared.name =
+                format!("{}.<{}>", declared.name, signature.parameters[index].name).into();
+            declared.result = Some(raw_type(signature.parameters[index].ty));
+            return declared;
+        }
+        let cold =
+            function.has_attribute("cold") || (function.is_library() && result == Type::Never);
+        let inlining = match () {
+            () if function.has_attribute("inline") => Inlining::Always,
+            () if function.has_attribute("noinline") || matches!(function.role, Role::TopLevel) => {
+                Inlining::Never
+            }
+            () => Inlining::BySize,
+        };
+        declared.hints = Hints { inlining, cold, ..declared.hints };
+        if let (Role::Extern(module), Some(name)) = (&function.role, function.symbol()) {
+            let narrow = |ty: Type| {
+                if matches!(ty, Type::Int(int) if int.bits <= 32) { Raw::I32 } else { raw_type(ty) }
+            };
+            declared.params = taken.iter().map(|parameter| narrow(parameter.ty)).collect();
+            declared.result = declared.result.map(|_| narrow(result));
+            declared.import = Some(Import { module: module.clone(), name });
+        }
+        declared
+    }
+
+    pub(crate) fn global(&mut self, id: GlobalId) -> nyir::GlobalId {
+        if let Some(&known) = self.globals.get(&id) {
+            return known;
+        }
+        let ty = raw_type(self.sema.global_type(id));
+        let (scalar, bits) = match self.sema.initial_value(id).map(|value| value.kind) {
+            Some(ExprKind::Int(value)) => (Scalar::Int, value as u64),
+            Some(ExprKind::IntLiteral(value)) => {
+                (Scalar::Int, i64::try_from(value).unwrap_or(0) as u64)
+            }
+            Some(ExprKind::Float(value) | ExprKind::FloatLiteral(value)) => {
+                (Scalar::Float, value.to_bits())
+            }
+            Some(ExprKind::Bool(value)) => (Scalar::Bool, value.into()),
+            _ => (Scalar::Ptr, 0),
+        };
+        let initial =
+            if ty == Raw::Val { object::tag(scalar, bits).unwrap_or(object::NIL) } else { bits };
+        let name = self.unique(&self.sema.globals[id].name.text.clone());
+        *self.globals.entry(id).or_insert(self.module.globals.push(nyir::Global {
+            name,
+            ty,
+            initial,
+            volatile: false,
+        }))
+    }
+
+    /// The value of a declared function.
+    pub(crate) fn static_closure(&mut self, function: FunctionId) -> DataId {
+        let code = Some(self.declare(Symbol::Thunk(function)));
+        let closure =
+            || self.module.data.push(Data { code, ..Data::object(Kinds::FUNCTION.first, &[0; 8]) });
+        *self.static_closures.entry(function).or_insert_with(closure)
+    }
+
+    pub(crate) fn site(&self, span: Span) -> Site {
+        let position = self.sema.sources.position(span);
+        Site::new(
+            self.file_names.iter().position(|name| name == position.file).unwrap_or(0),
+            position.line,
+            position.column,
+        )
+    }
+}
+
+fn declared_copy(function: &nyir::Function) -> nyir::Function {
+    let mut copy =
+        nyir::Function::new(function.name.clone(), function.params.clone(), function.result);
+    copy.hints = function.hints;
+    copy
+}
