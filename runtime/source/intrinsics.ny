@@ -36,7 +36,14 @@ extern "intrinsic" {
    fn as_bytes(any value) bytes
    fn as_range(any value) range
    fn as_bigint(any value) bigint
+   fn as_function(any value) fnptr
    fn as_kwarg(any value) Kwarg
+   ;; The kind in a heap object's header. Each variant of a record has its own.
+   fn kind_of(any object) int
+   ;; False if nothing in the module tags a float. What it guards is then dropped.
+   fn has_floats() bool
+   ;; Calls a function value as `calls.ny` describes.
+   fn call_packed(fnptr callee, int count, list arguments) any
 
    ;; The 64 bits of a value, and the value that has given bits.
    fn bits_of(any value) int

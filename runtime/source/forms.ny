@@ -1,0 +1,57 @@
+;; What single forms of the language need at run time.
+
+@inline
+fn equals_nil(any value) bool { is_nil(value) || (is_ptr(value) && !as_ptr(value)) }
+
+fn exit_status(any result) int { is_int(result) ? as_int(result) : 0 }
+
+@inline
+fn range_end(any end) int {
+   if !is_int(end) { bad_range_end(end) }
+   as_int(end)
+}
+
+fn bad_range_end(any end) never {
+   panic_with_text(f"unsupported operand: .. takes integers, got {type_name(end)}")
+}
+
+fn bytes_literal(str contents) bytes { bytes_from_memory(str_data(contents), str_size(contents)) }
+
+fn read_before_declaration(str name) never {
+   panic_with_text(f"`{name}` is read before its declaration has run")
+}
+
+fn unwrap_failed(any error) never { panic_with_text(f"unwrapped an Err: {error}") }
+
+fn not_a_result(any value) never { panic_with_text(f"? expects a Result, got {type_name(value)}") }
+
+fn unknown_member(any holder, str name) never {
+   panic_with_text(f"unknown member `{name}` of {type_name(holder)}")
+}
+
+fn unknown_method(any holder, str name) never {
+   panic_with_text(f"unknown method `{name}` of {type_name(holder)}")
+}
+
+;; The entry that `entries.name(...)` calls.
+fn dict_function(dict entries, str name) any {
+   if !dict_has(entries, name) { unknown_method(entries, name) }
+   dict_get(entries, name, nil)
+}
+
+;; The managed values that were stored in layouts. A field holds a position here, plus one, so no
+;; bits that a program writes can be taken for an object.
+mut ?list kept_values = nil
+
+fn keep_value(any value) int {
+   def list kept = kept_values ?? list_new(0)
+   kept_values = kept
+   list_append_value(kept, value)
+   list_len(kept)
+}
+
+fn kept_value(int number) any {
+   def ?list kept = kept_values
+   if kept == nil || !less_unsigned(number - 1, list_len(kept)) { return nil }
+   list_item(kept, number - 1)
+}
