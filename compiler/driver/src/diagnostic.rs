@@ -27,7 +27,10 @@ pub struct Diagnostic {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Location {
+    /// As a `#line` directive names it, if there is one.
     pub file: String,
+    /// The path that [`Files::read`](crate::Files::read) was asked for.
+    pub path: String,
     /// Byte offsets into the file as it was given.
     pub bytes: std::ops::Range<usize>,
     /// The line and the column, in characters, where the range starts. Both count from 1.
@@ -68,6 +71,7 @@ impl Location {
         let position = sources.position(span);
         Self {
             file: position.file.to_owned(),
+            path: sources.file(span.file).name.clone(),
             bytes: span.range(),
             line: position.line,
             column: position.column,

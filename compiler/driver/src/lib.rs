@@ -1,1 +1,32 @@
-//! The Nytrix compiler.
+//! The Nytrix compiler. Sources go in; a WebAssembly module and diagnostics come out. It does no
+//! I/O of its own, so it runs in a browser as it does anywhere else.
+//!
+//! ```
+//! let mut files = nytrix::MemoryFiles::new();
+//! files.insert("main.ny", "print(6 * 7)");
+//! let build = nytrix::Compiler::new().compile("main.ny", &files, &nytrix::Options::default());
+//! assert!(build.program.unwrap().wasm().starts_with(b"\0asm"));
+//! ```
+
+mod build;
+mod comptime;
+mod diagnostic;
+mod options;
+mod pipeline;
+
+pub use build::{Build, Counts, Dumps, PassReport, Program};
+pub use diagnostic::{Diagnostic, Fix, Location, Severity};
+pub use options::{DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError};
+pub use pipeline::Compiler;
+
+/// Running a [`Program`] without a WebAssembly engine.
+pub mod interpreter {
+    pub use nytrix_nyir::interpreter::{Host, Outcome};
+}
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Every code that a [`Diagnostic`] can have.
+pub fn diagnostic_codes() -> impl Iterator<Item = &'static str> {
+    nytrix_base::Code::ALL.iter().map(|code| code.id())
+}

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 pub use nytrix_base::{Files, ReadError};
 pub use nytrix_opt::OptLevel;
+pub use nytrix_sema::Ownership;
 
 /// Files held in memory, by path.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +35,11 @@ pub struct Options {
     pub verify: bool,
     /// Make the program collect garbage at every allocation.
     pub gc_stress: bool,
+    /// Refuse to operate on a value that is declared `any`.
+    pub strict_types: bool,
+    pub ownership: Ownership,
+    /// Strict types, ownership findings as errors, and raw accesses that are proven in bounds.
+    pub safe_mode: bool,
     pub dumps: DumpRequest,
     /// Reads a monotonic clock, in seconds. Without one, a build reports no timings.
     pub clock: Option<fn() -> f64>,

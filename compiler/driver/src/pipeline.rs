@@ -1,0 +1,161 @@
+//! The way from source to a module, top to bottom.
+
+use nytrix_base::{Code, FileId, Target};
+use nytrix_lower::{Lowerer, Purpose};
+use nytrix_nyir::{FuncId, Module, text};
+use nytrix_opt::Observe;
+use nytrix_sema::{FunctionId, Library, Sema, Settings};
+
+use crate::comptime::Interpreter;
+use crate::{Build, Diagnostic, Files, Options, Ownership, Program};
+
+/// Keeps what it has parsed of the library, so later builds are faster than the first. Builds share
+/// nothing else.
+#[derive(Default)]
+pub struct Compiler {
+    library: Library,
+}
+
+impl Compiler {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Compiles the program that starts in the file `entry`.
+    pub fn compile(&mut self, entry: &str, files: &dyn Files, options: &Options) -> Build {
+        self.build(entry, files, options, true)
+    }
+
+    /// Finds the program's errors and warnings, and makes no code.
+    pub fn check(&mut self, entry: &str, files: &dyn Files, options: &Options) -> Build {
+        self.build(entry, files, options, false)
+    }
+
+    fn build(&self, entry: &str, files: &dyn Files, options: &Options, makes_code: bool) -> Build {
+        let settings = Settings {
+            target: Target::WASM32,
+            strict_types: options.strict_types || options.safe_mode,
+            ownership: if options.safe_mode { Ownership::Deny } else { options.ownership },
+            prove_accesses: options.safe_mode,
+        };
+        let mut job = Job {
+            build: Build::default(),
+            options,
+            last_time: options.clock.map_or(0.0, |clock| clock()),
+        };
+        let evaluator = Interpreter { verify: options.verify };
+        let mut sema = Sema::new(&self.library, files, &evaluator, settings);
+        let is_loaded = sema.load(entry);
+        job.finished("parse");
+        job.dump_syntax(&sema);
+        if is_loaded {
+            let start = sema.check();
+            job.finished("check");
+            if makes_code && !sema.has_errors() {
+                job.build.program = job.generate(&mut sema, start);
+            }
+        }
+        job.build.diagnostics =
+            sema.diagnostics().iter().map(|found| Diagnostic::new(found, &sema.sources)).collect();
+        job.build
+    }
+}
+
+struct Job<'a> {
+    build: Build,
+    options: &'a Options,
+    last_time: f64,
+}
+
+impl Job<'_> {
+    fn finished(&mut self, stage: &'static str) {
+        if let Some(now) = self.options.clock.map(|clock| clock()) {
+            self.build.timings.push((stage, now - std::mem::replace(&mut self.last_time, now)));
+        }
+    }
+
+    fn generate(&mut self, sema: &mut Sema, start: FunctionId) -> Option<Program> {
+        let (options, dumps) = (self.options, self.options.dumps);
+        let purpose = Purpose::Program { gc_stress: options.gc_stress };
+        if dumps.raw_nyir {
+            let mut unlinked = Lowerer::new(sema, start, purpose);
+            unlinked.define_program();
+            self.build.dumps.raw_nyir = Some(text::print(&unlinked.module));
+        }
+        let mut lowerer = Lowerer::new(sema, start, purpose);
+        let mut module = link(&mut lowerer);
+        lowerer.errors.into_iter().for_each(|error| sema.report(error));
+        self.finished("lower");
+        if sema.has_errors() {
+            return None;
+        }
+
+        let observe =
+            Observe { verify: options.verify, dump: dumps.nyir_per_pass, clock: options.clock };
+        let passes =
+            nytrix_opt::run(&mut module, &nytrix_opt::pipeline(options.opt_level), observe);
+        self.build.passes = passes.map_err(|fault| sema.report(internal_error(&fault))).ok()?;
+        self.finished("optimize");
+        self.build.dumps.nyir = dumps.nyir.then(|| text::print(&module));
+        self.build.dumps.cfg = dumps.cfg.then(|| text::print_cfg(&module));
+
+        let wasm = nytrix_wasm::emit(&module)
+            .map_err(|reason| sema.report(nytrix_base::Diagnostic::unplaced(Code::Limit, reason)))
+            .ok()?;
+        self.finished("emit");
+        self.build.dumps.wat = dumps.wat.then(|| {
+            wasmprinter::print_bytes(&wasm).unwrap_or_else(|error| format!(";; {error}\n"))
+        });
+        Some(Program { module, wasm })
+    }
+
+    fn dump_syntax(&mut self, sema: &Sema) {
+        let (dumps, entry) = (self.options.dumps, FileId::program(0));
+        if !(dumps.tokens || dumps.ast) || sema.sources.next_id() == entry {
+            return;
+        }
+        let tokens = nytrix_syntax::lex(entry, &sema.sources.file(entry).text).tokens;
+        let describe = |token: &nytrix_syntax::Token| {
+            let at = sema.sources.position(token.span);
+            format!("{}:{} {:?} {:?}\n", at.line, at.column, token.kind, token.text)
+        };
+        self.build.dumps.tokens =
+            dumps.tokens.then(|| tokens.as_slice().iter().map(describe).collect());
+        self.build.dumps.ast = dumps.ast.then(|| {
+            format!(
+                "{:#?}\n",
+                nytrix_syntax::parse(&tokens, nytrix_syntax::Bodies::Parse).0.statements
+            )
+        });
+    }
+}
+
+pub(crate) fn internal_error(fault: &str) -> nytrix_base::Diagnostic {
+    nytrix_base::Diagnostic::unplaced(Code::Internal, format!("invalid NYIR {fault}"))
+        .hint("this is a bug in the compiler; please report it, with the program")
+}
+
+/// Lowers all that the entry function reaches, of the program and of the library.
+pub(crate) fn link(lowerer: &mut Lowerer) -> Module {
+    struct OnDemand<'l, 's, 'a>(&'l mut Lowerer<'s, 'a>);
+
+    impl nytrix_opt::Source for OnDemand<'_, '_, '_> {
+        fn module(&mut self) -> &mut Module {
+            &mut self.0.module
+        }
+
+        fn define(&mut self, function: FuncId) {
+            self.0.define(function);
+        }
+
+        fn runtime_function(&mut self, name: &'static str) -> Option<FuncId> {
+            self.0.runtime_function(name)
+        }
+
+        fn refresh(&mut self) -> bool {
+            self.0.refresh()
+        }
+    }
+
+    nytrix_opt::link(&mut OnDemand(lowerer))
+}
