@@ -6,7 +6,7 @@ fn add(any a, any b) any {
    if both_ints(a, b) {
       def int sum = as_int(a) + as_int(b)
       if ((as_int(a) ^^ sum) & (as_int(b) ^^ sum)) >= 0 { return sum }
-   } elif both_floats(a, b) {
+   } elif is_float(a) && is_float(b) {
       return as_float(a) + as_float(b)
    }
    add_slowly(a, b)
@@ -14,12 +14,12 @@ fn add(any a, any b) any {
 
 @noinline
 fn add_slowly(any a, any b) any {
-   if float_operands(a, b) { return number_to_float(a) + number_to_float(b) }
+   if has_floats() && float_operands(a, b) { return number_to_float(a) + number_to_float(b) }
    if is_str(a) && is_str(b) { return str_concat(as_str(a), as_str(b)) }
    if both_integers(a, b) {
       return integer_result(bigint_add(integer_to_bigint(a), integer_to_bigint(b)), a, b)
    }
-   if is_list_or_tuple(a) && is_list_or_tuple(b) {
+   if (is_list(a) || is_tuple(a)) && is_list_or_tuple(b) {
       return in_kind_of(a, list_concat(items_as_list(a), items_as_list(b)))
    }
    if is_ptr(a) && is_int(b) { return as_ptr(a) + as_int(b) }
@@ -32,7 +32,7 @@ fn subtract(any a, any b) any {
    if both_ints(a, b) {
       def int difference = as_int(a) - as_int(b)
       if ((as_int(a) ^^ as_int(b)) & (as_int(a) ^^ difference)) >= 0 { return difference }
-   } elif both_floats(a, b) {
+   } elif is_float(a) && is_float(b) {
       return as_float(a) - as_float(b)
    }
    subtract_slowly(a, b)
@@ -40,7 +40,7 @@ fn subtract(any a, any b) any {
 
 @noinline
 fn subtract_slowly(any a, any b) any {
-   if float_operands(a, b) { return number_to_float(a) - number_to_float(b) }
+   if has_floats() && float_operands(a, b) { return number_to_float(a) - number_to_float(b) }
    if both_integers(a, b) {
       return integer_result(bigint_subtract(integer_to_bigint(a), integer_to_bigint(b)), a, b)
    }
@@ -53,7 +53,7 @@ fn subtract_slowly(any a, any b) any {
 fn multiply(any a, any b) any {
    if both_ints(a, b) {
       if product_surely_fits(as_int(a), as_int(b)) { return as_int(a) * as_int(b) }
-   } elif both_floats(a, b) {
+   } elif is_float(a) && is_float(b) {
       return as_float(a) * as_float(b)
    }
    multiply_slowly(a, b)
@@ -61,7 +61,7 @@ fn multiply(any a, any b) any {
 
 @noinline
 fn multiply_slowly(any a, any b) any {
-   if float_operands(a, b) { return number_to_float(a) * number_to_float(b) }
+   if has_floats() && float_operands(a, b) { return number_to_float(a) * number_to_float(b) }
    if both_integers(a, b) {
       return integer_result(bigint_multiply(integer_to_bigint(a), integer_to_bigint(b)), a, b)
    }
@@ -69,7 +69,7 @@ fn multiply_slowly(any a, any b) any {
    def any times = is_integer(a) ? a : b
    if is_integer(times) {
       if is_str(repeated) { return str_repeat(as_str(repeated), clamped_int(times)) }
-      if is_list_or_tuple(repeated) {
+      if is_list(repeated) || is_tuple(repeated) {
          return in_kind_of(repeated, list_repeat(items_as_list(repeated), clamped_int(times)))
       }
    }
@@ -80,7 +80,7 @@ fn multiply_slowly(any a, any b) any {
 fn divide(any a, any b) any {
    if both_ints(a, b) {
       if as_int(b) > 0 { return quotient(as_int(a), as_int(b)) }
-   } elif both_floats(a, b) {
+   } elif is_float(a) && is_float(b) {
       return float_divide(as_float(a), as_float(b))
    }
    divide_slowly(a, b)
@@ -88,7 +88,7 @@ fn divide(any a, any b) any {
 
 @noinline
 fn divide_slowly(any a, any b) any {
-   if float_operands(a, b) { return float_divide(number_to_float(a), number_to_float(b)) }
+   if has_floats() && float_operands(a, b) { return float_divide(number_to_float(a), number_to_float(b)) }
    if both_ints(a, b) && as_int(a) != MIN_INT { return int_divide(as_int(a), as_int(b)) }
    if both_integers(a, b) {
       return integer_result(bigint_quotient(integer_to_bigint(a), integer_to_bigint(b)), a, b)
@@ -104,7 +104,7 @@ fn modulo(any a, any b) any {
 
 @noinline
 fn modulo_slowly(any a, any b) any {
-   if float_operands(a, b) { return float_modulo(number_to_float(a), number_to_float(b)) }
+   if has_floats() && float_operands(a, b) { return float_modulo(number_to_float(a), number_to_float(b)) }
    if (is_bigint(a) || is_bigint(b)) && both_integers(a, b) {
       return integer_result(bigint_modulo(integer_to_bigint(a), integer_to_bigint(b)), a, b)
    }

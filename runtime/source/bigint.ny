@@ -18,6 +18,7 @@ fn limb_or_zero(bigint n, int at) int { less_unsigned(at, n.size) ? limb_at(n, a
 ;; Building
 
 ;; Zeroed limbs, to be filled in and given to `bigint_from_limbs`.
+@noinline
 fn limbs_new(int count) Buffer {
    if count > MAX_LIMBS { out_of_memory() }
    buffer_zeroed(count * 4)
@@ -30,12 +31,14 @@ fn limbs_copy(bigint n, int count) Buffer {
    limbs
 }
 
+@noinline
 fn bigint_from_limbs(Buffer limbs, int start, int count, bool negative) bigint {
    mut int size = count
    while size > 0 && u32_at(limbs, start + size - 1) == 0 { size -= 1 }
    Bigint(limbs, start, size, negative && size != 0, false)
 }
 
+@noinline
 fn bigint_from_bits(int magnitude, bool negative) bigint {
    def Buffer limbs = buffer_new(8)
    put_u32(limbs, 0, magnitude)
@@ -63,6 +66,7 @@ fn bigint_from_bytes(ptr data, int size) bigint {
    bigint_from_limbs(limbs, 0, count, false)
 }
 
+@noinline
 fn with_sign(bigint n, bool negative) bigint {
    bigint_from_limbs(n.limbs, n.start, n.size, negative)
 }

@@ -7,6 +7,7 @@ def int BUFFER_TAIL = 16
 
 fn buffer_new(int size) Buffer { with_tail(Buffer(0), size) }
 
+@noinline
 fn buffer_zeroed(int size) Buffer {
    def Buffer buffer = buffer_new(size)
    fill_memory(address_of(buffer) + BUFFER_TAIL, 0, size)

@@ -27,28 +27,28 @@ fn not_equal_operator_slowly(any a, any b) bool {
 @inline
 fn less(any a, any b) bool {
    if both_ints(a, b) { return as_int(a) < as_int(b) }
-   if both_floats(a, b) { return as_float(a) < as_float(b) }
+   if is_float(a) && is_float(b) { return as_float(a) < as_float(b) }
    order_operator(SYMBOL_LESS, a, b)
 }
 
 @inline
 fn less_equal(any a, any b) bool {
    if both_ints(a, b) { return as_int(a) <= as_int(b) }
-   if both_floats(a, b) { return as_float(a) <= as_float(b) }
+   if is_float(a) && is_float(b) { return as_float(a) <= as_float(b) }
    order_operator(SYMBOL_LESS_EQUAL, a, b)
 }
 
 @inline
 fn greater(any a, any b) bool {
    if both_ints(a, b) { return as_int(a) > as_int(b) }
-   if both_floats(a, b) { return as_float(a) > as_float(b) }
+   if is_float(a) && is_float(b) { return as_float(a) > as_float(b) }
    order_operator(SYMBOL_GREATER, a, b)
 }
 
 @inline
 fn greater_equal(any a, any b) bool {
    if both_ints(a, b) { return as_int(a) >= as_int(b) }
-   if both_floats(a, b) { return as_float(a) >= as_float(b) }
+   if is_float(a) && is_float(b) { return as_float(a) >= as_float(b) }
    order_operator(SYMBOL_GREATER_EQUAL, a, b)
 }
 

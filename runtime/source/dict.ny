@@ -51,7 +51,7 @@ fn dict_is_live(dict d, int entry) bool { !is_absent(dict_key_at(d, entry)) }
 fn dict_find(dict d, any key) int {
    if is_int(key) { return dict_find_int(d, as_int(key)) }
    if is_str(key) { return dict_find_str(d, as_str(key)) }
-   dict_find_other(d, key)
+   dict_find_hashed(d, short_hash(hash(key)), key)
 }
 
 @inline
@@ -86,8 +86,7 @@ fn dict_find_str(dict d, str key) int {
 }
 
 @noinline
-fn dict_find_other(dict d, any key) int {
-   def int key_hash = short_hash(hash(key))
+fn dict_find_hashed(dict d, int key_hash, any key) int {
    def int mark = slot_mark(d, key_hash)
    mut int at = key_hash & d.mask
    while u32_at(d.slots, at) != SLOT_EMPTY {

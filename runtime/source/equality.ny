@@ -78,11 +78,7 @@ fn same_shape(any a, any b) bool {
    if is_ordered_items(a) { return is_ordered_items(b) && iteration_len(a) == iteration_len(b) }
    if is_dict(a) { return is_dict(b) && dict_len(as_dict(a)) == dict_len(as_dict(b)) }
    if is_set(a) { return is_set(b) && set_len(as_set(a)) == set_len(as_set(b)) }
-   is_record(a) && is_record(b) && same_variant(a, b)
-}
-
-fn same_variant(any a, any b) bool {
-   record_size(a) == record_size(b) && str_equal(record_name(a), record_name(b))
+   is_record(a) && kind_of(a) == kind_of(b)
 }
 
 fn children_to_compare(any a, any b) int {
@@ -103,5 +99,7 @@ fn matching_child(any parent, any other, int at) any {
    if !(is_dict(parent) || is_set(parent)) { return child_at(other, at) }
    def dict d = table_of(parent)
    if !dict_is_live(d, at) { return nil }
-   dict_get(table_of(other), dict_key_at(d, at), absent())
+   ;; Through `dict_find` this would make that function recursive, and so never inlined.
+   def int entry = dict_find_hashed(table_of(other), dict_hash_at(d, at), dict_key_at(d, at))
+   entry < 0 ? absent() : dict_value_at(table_of(other), entry)
 }

@@ -94,7 +94,7 @@ fn entries_hash(dict d, int budget) int {
 }
 
 fn record_hash(any record, int budget) int {
-   mut int state = str_hash(record_name(record))
+   mut int state = kind_of(record)
    def int size = record_size(record)
    if budget == 0 { return state }
    for(mut at = 0 at < size ++at){

@@ -60,7 +60,7 @@ fn list_get_raw(list xs, int index) any { list_item(xs, list_position_to_read(xs
 ;; The item at a position that is known to be inside the list.
 fn list_item(list xs, int at) any {
    if xs.ints != 0 { return int_at(xs.items, at) }
-   if xs.floats != 0 { return float_at(xs.items, at) }
+   if has_floats() && xs.floats != 0 { return float_at(xs.items, at) }
    value_at(xs.items, at)
 }
 
@@ -165,7 +165,7 @@ fn generalize_ints(list xs) {
 
 fn generalize_floats(list xs) {
    def int count = xs.floats
-   if count == 0 { return }
+   if !has_floats() || count == 0 { return }
    for(mut at = 0 at < count ++at){
       put_value(xs.items, at, float_at(xs.items, at))
       xs.items.traced = at + 1

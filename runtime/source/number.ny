@@ -35,6 +35,7 @@ fn bigint_narrow(bigint n) any {
 ;; The same number as one that was made a bigint on purpose, and so stays one however small.
 fn bigint_keep(bigint n) bigint { bigint_marked(n, true) }
 
+@noinline
 fn bigint_marked(bigint n, bool deliberate) bigint {
    n.deliberate == deliberate ? n : Bigint(n.limbs, n.start, n.size, n.negative, deliberate)
 }

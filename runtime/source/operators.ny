@@ -50,9 +50,6 @@ fn unsupported_operand(str symbol, any a) never {
 @inline
 fn both_ints(any a, any b) bool { is_int(a) && is_int(b) }
 
-@inline
-fn both_floats(any a, any b) bool { is_float(a) && is_float(b) }
-
 fn both_integers(any a, any b) bool { is_integer(a) && is_integer(b) }
 
 ;; Two numbers, of which one or both are floats.

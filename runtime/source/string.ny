@@ -29,11 +29,13 @@ fn str_data(str s) ptr { address_of(s) + s.offset }
 fn str_byte(str s, int offset) int { peek8(str_data(s) + offset) }
 
 ;; The caller fills in the bytes.
+@noinline
 fn str_allocate(int size) str {
    if less_unsigned(MAX_STR_SIZE, size) { out_of_memory() }
    with_tail(Str(nil, STR_TAIL, size, 0), size)
 }
 
+@noinline
 fn str_from_memory(ptr data, int size) str {
    def str s = str_allocate(size)
    copy_bytes(str_data(s), data, size)

@@ -2,6 +2,7 @@
 
 struct Text { str chars, int size }
 
+@noinline
 fn text_new() Text { Text(str_allocate(32), 0) }
 
 fn text_size(Text text) int { text.size }
@@ -32,6 +33,7 @@ fn text_grow(Text text, int size) {
 
 fn grown_size(int size) int { size > MAX_STR_SIZE >> 1 ? size : size * 2 }
 
+@noinline
 fn text_memory(Text text, ptr data, int size) {
    def int offset = text_extend(text, size)
    copy_bytes(str_data(text.chars) + offset, data, size)
@@ -42,6 +44,7 @@ fn text_byte(Text text, int byte) {
    poke8(str_data(text.chars) + offset, byte)
 }
 
+@noinline
 fn text_str(Text text, str s) { text_memory(text, str_data(s), str_size(s)) }
 
 fn text_span(Text text, str s, int start, int stop) {
