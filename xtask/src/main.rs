@@ -4,6 +4,7 @@ mod bench;
 mod project;
 mod setup;
 mod test;
+mod web;
 
 use std::process::ExitCode;
 
@@ -19,9 +20,13 @@ mod flags {
         cmd xtask {
             /// Run every check.
             cmd test {
-                /// Run only these: rustfmt, clippy, rust, biome, tsc, browser.
+                /// Run only these: rustfmt, clippy, rust, biome, tsc, bindings, browser.
                 repeated suite: String
             }
+            /// Build the npm package in web/.
+            cmd web {}
+            /// Build the npm package and serve the playground.
+            cmd playground {}
             /// Time the benchmarks beside clang's Wasm.
             cmd bench {
                 /// Run only these folders of tests/bench.
@@ -55,6 +60,8 @@ fn run(task: XtaskCmd) -> anyhow::Result<()> {
     let project = Project::locate()?;
     match task {
         XtaskCmd::Test(flags) => test::run(&project, &flags.suite),
+        XtaskCmd::Web(_) => web::build_package(&project),
+        XtaskCmd::Playground(_) => web::serve_playground(&project),
         XtaskCmd::Bench(flags) => bench::run(&project, &flags),
     }
 }

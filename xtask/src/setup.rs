@@ -1,13 +1,15 @@
 //! What the tasks need from the machine. Each function finds a tool, installs it, or fails with
 //! [`Missing`]. System packages are installed only by root: nothing here calls `sudo`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fmt, fs};
 
 use anyhow::{Result, bail};
 use xshell::{Cmd, cmd};
 
 use crate::project::Project;
+
+pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// A tool that is not there and could not be installed.
 #[derive(Debug)]
@@ -36,6 +38,15 @@ pub fn rust_component(project: &Project, component: &str, subcommand: &str) -> R
         return Ok(());
     }
     install(component, cmd!(project.shell, "rustup component add {component}"))
+}
+
+pub fn wasm_target(project: &Project) -> Result<()> {
+    let shell = &project.shell;
+    let library = cmd!(shell, "rustc --print target-libdir --target {WASM_TARGET}").read()?;
+    if Path::new(&library).is_dir() {
+        return Ok(());
+    }
+    install("Rust's wasm32 target", cmd!(shell, "rustup target add {WASM_TARGET}"))
 }
 
 pub fn node(project: &Project) -> Result<()> {

@@ -7,15 +7,17 @@ use anyhow::{Result, bail, ensure};
 
 use crate::project::Project;
 use crate::setup::{self, Missing};
+use crate::web;
 
 type Suite = fn(&Project) -> Result<()>;
 
-const SUITES: [(&str, Suite); 6] = [
+const SUITES: [(&str, Suite); 7] = [
     ("rustfmt", rustfmt),
     ("biome", biome),
     ("clippy", clippy),
     ("rust", rust),
     ("tsc", tsc),
+    ("bindings", bindings),
     ("browser", browser),
 ];
 
@@ -98,7 +100,7 @@ fn clippy(project: &Project) -> Result<()> {
     clippy(&[]).run()?;
     clippy(&["--package", "xtask"]).run()?;
     clippy(&["--package", "xtask-bindgen", "--profile", "tools"]).run()?;
-    Ok(())
+    Ok(web::cargo_for_bindings(project, "clippy")?.args(strictly).run()?)
 }
 
 /// `--workspace` would give dependencies other features than plain `cargo test` does, and so build
@@ -109,18 +111,27 @@ fn rust(project: &Project) -> Result<()> {
 }
 
 fn tsc(project: &Project) -> Result<()> {
-    setup::npm_packages(project)?;
-    for folder in [".", "web"] {
+    // This checks the package's source, and writes the declarations that the rest import.
+    web::build_package(project)?;
+    for folder in [".", "playground"] {
         project.npm_tool("tsc").args(["--project", folder]).run()?;
     }
     Ok(())
 }
 
+fn bindings(project: &Project) -> Result<()> {
+    setup::node(project)?;
+    Ok(web::cargo_for_bindings(project, "test")?.run()?)
+}
+
 fn browser(project: &Project) -> Result<()> {
     let chromium = setup::chromium(project)?;
-    setup::npm_packages(project)?;
+    web::build_package(project)?;
+    project.npm_tool("vite").args(["build", "playground"]).run()?;
+    // With `--tests`, this is the build of `ny` that the `rust` suite makes.
+    project.cargo().args(["build", "--bins", "--tests"]).run()?;
     let playwright = project.npm_tool("playwright").arg("test");
-    Ok(playwright.env("CHROMIUM", chromium).run()?)
+    Ok(playwright.env("CHROMIUM", chromium).env("NY", project.ny("debug")).run()?)
 }
 
 #[cfg(test)]

@@ -1,0 +1,48 @@
+//! The compiler for JavaScript: plain objects in, plain objects out. Nothing here is public API:
+//! the TypeScript in `web/src` is, and `web/src/types.ts` declares the shapes that cross.
+
+mod reply;
+mod request;
+#[cfg(test)]
+mod tests;
+mod utf16;
+
+use std::cell::RefCell;
+
+use nytrix::{Build, Compiler, Files, Options};
+use wasm_bindgen::prelude::*;
+
+use reply::Reply;
+use request::Request;
+
+thread_local! {
+    /// One for the instance, so that what it learns of the library serves every build.
+    static COMPILER: RefCell<Compiler> = RefCell::new(Compiler::new());
+}
+
+/// Without this, a bug in the compiler would reach JavaScript as a bare "unreachable".
+#[cfg(not(test))]
+#[wasm_bindgen(start)]
+fn throw_on_panic() {
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&panic.to_string())));
+}
+
+#[wasm_bindgen]
+pub fn compile(request: JsValue) -> Result<JsValue, JsValue> {
+    answer(request, Compiler::compile)
+}
+
+#[wasm_bindgen]
+pub fn check(request: JsValue) -> Result<JsValue, JsValue> {
+    answer(request, Compiler::check)
+}
+
+type Step = fn(&mut Compiler, &str, &dyn Files, &Options) -> Build;
+
+fn answer(request: JsValue, step: Step) -> Result<JsValue, JsValue> {
+    let request: Request = serde_wasm_bindgen::from_value(request)?;
+    let (files, options) = (request.files(), request.options());
+    let build =
+        COMPILER.with_borrow_mut(|compiler| step(compiler, &request.entry, &files, &options));
+    Ok(serde_wasm_bindgen::to_value(&Reply::new(&build, &files))?)
+}

@@ -1,0 +1,97 @@
+//! A build as JavaScript sees it.
+
+use std::collections::BTreeMap;
+
+use nytrix::{Build, Files, Location, Severity};
+use serde::Serialize;
+use serde_bytes::Bytes;
+
+use crate::utf16::{LineIndex, Range};
+
+#[derive(Serialize)]
+pub struct Reply<'a> {
+    ok: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    wasm: Option<&'a Bytes>,
+    diagnostics: Vec<Diagnostic<'a>>,
+}
+
+#[derive(Serialize)]
+struct Diagnostic<'a> {
+    code: &'static str,
+    severity: &'static str,
+    message: &'a str,
+    file: Option<&'a str>,
+    range: Option<Range>,
+    related: Vec<Related<'a>>,
+    notes: &'a [String],
+    fix: Option<Fix<'a>>,
+    rendered: &'a str,
+}
+
+#[derive(Serialize)]
+struct Related<'a> {
+    message: &'a str,
+    file: &'a str,
+    range: Option<Range>,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    file: &'a str,
+    range: Range,
+    replacement: &'a str,
+}
+
+impl<'a> Reply<'a> {
+    pub fn new(build: &'a Build, files: &'a dyn Files) -> Self {
+        let mut converter = Converter { files, indexes: BTreeMap::new() };
+        Self {
+            ok: !build.has_errors(),
+            wasm: build.program.as_ref().map(|program| Bytes::new(program.wasm())),
+            diagnostics: build.diagnostics.iter().map(|it| converter.diagnostic(it)).collect(),
+        }
+    }
+}
+
+struct Converter<'a> {
+    files: &'a dyn Files,
+    /// `None` for a file that the caller did not give, such as one of the standard library.
+    indexes: BTreeMap<&'a str, Option<LineIndex>>,
+}
+
+impl<'a> Converter<'a> {
+    fn diagnostic(&mut self, diagnostic: &'a nytrix::Diagnostic) -> Diagnostic<'a> {
+        let location = diagnostic.location.as_ref();
+        Diagnostic {
+            code: diagnostic.code,
+            severity: match diagnostic.severity {
+                Severity::Error => "error",
+                Severity::Warning => "warning",
+                Severity::Note => "note",
+            },
+            message: &diagnostic.message,
+            file: location.map(|location| location.path.as_str()),
+            range: location.and_then(|location| self.range(location)),
+            related: diagnostic.related.iter().map(|(at, text)| self.related(at, text)).collect(),
+            notes: &diagnostic.notes,
+            fix: diagnostic.fix.as_ref().and_then(|fix| self.fix(fix)),
+            rendered: &diagnostic.rendered,
+        }
+    }
+
+    fn related(&mut self, location: &'a Location, message: &'a str) -> Related<'a> {
+        Related { message, file: &location.path, range: self.range(location) }
+    }
+
+    fn fix(&mut self, fix: &'a nytrix::Fix) -> Option<Fix<'a>> {
+        let range = self.range(&fix.location)?;
+        Some(Fix { file: &fix.location.path, range, replacement: &fix.replacement })
+    }
+
+    fn range(&mut self, location: &'a Location) -> Option<Range> {
+        let read = || self.files.read(&location.path).ok().map(LineIndex::new);
+        let index = self.indexes.entry(&location.path).or_insert_with(read).as_ref()?;
+        Some(index.range(location.bytes.clone()))
+    }
+}

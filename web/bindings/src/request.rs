@@ -1,0 +1,71 @@
+//! What JavaScript asks for.
+
+use nytrix::{MemoryFiles, OptLevel, Options, Ownership};
+use serde::Deserialize;
+use serde_bytes::ByteBuf;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Request {
+    pub entry: String,
+    files: Vec<(String, ByteBuf)>,
+    opt_level: Option<Level>,
+    strict_types: Option<bool>,
+    ownership: Option<OwnershipName>,
+    safe_mode: Option<bool>,
+}
+
+impl Request {
+    pub fn files(&self) -> MemoryFiles {
+        let mut files = MemoryFiles::new();
+        for (path, contents) in &self.files {
+            files.insert(path, contents.as_slice());
+        }
+        files
+    }
+
+    pub fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.opt_level = self.opt_level.map_or(options.opt_level, |level| level.0);
+        options.safe_mode = self.safe_mode.unwrap_or(false);
+        // Safe mode implies the other two, as the flag of `ny` does.
+        options.strict_types = options.safe_mode || self.strict_types.unwrap_or(false);
+        options.ownership = if options.safe_mode {
+            Ownership::Deny
+        } else {
+            self.ownership.map_or(Ownership::Off, Ownership::from)
+        };
+        options
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "u8")]
+struct Level(OptLevel);
+
+impl TryFrom<u8> for Level {
+    type Error = &'static str;
+
+    fn try_from(number: u8) -> Result<Self, Self::Error> {
+        let levels = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
+        levels.get(usize::from(number)).copied().map(Self).ok_or("there is no such level")
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum OwnershipName {
+    Off,
+    Warn,
+    Deny,
+}
+
+impl From<OwnershipName> for Ownership {
+    fn from(name: OwnershipName) -> Self {
+        match name {
+            OwnershipName::Off => Self::Off,
+            OwnershipName::Warn => Self::Warn,
+            OwnershipName::Deny => Self::Deny,
+        }
+    }
+}

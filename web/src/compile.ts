@@ -1,0 +1,46 @@
+import { withCompiler } from "./loader.js";
+import { checkOptions, oneOf, type Rule, textOrBytes, toBytes } from "./options.js";
+import type { CheckResult, CompileOptions, CompileResult, Project, Source } from "./types.js";
+
+const RULES: Record<keyof CompileOptions, Rule> = {
+  optLevel: oneOf(0, 1, 2, 3),
+  strictTypes: oneOf(true, false),
+  ownership: oneOf("off", "warn", "deny"),
+  safeMode: oneOf(true, false),
+};
+
+/** Compiles a program to a WebAssembly module. Mistakes in it are returned, not thrown. */
+export async function compile(
+  source: Source,
+  options: CompileOptions = {},
+): Promise<CompileResult> {
+  const request = toRequest(source, options);
+  return withCompiler((compiler) => compiler.compile(request));
+}
+
+/** Finds the mistakes that `compile` would, without the work of making a module. */
+export async function check(source: Source, options: CompileOptions = {}): Promise<CheckResult> {
+  const request = toRequest(source, options);
+  return withCompiler((compiler) => compiler.check(request));
+}
+
+/** The `Request` of `bindings/src/request.rs`. */
+function toRequest(source: Source, options: CompileOptions): object {
+  checkOptions(options, RULES);
+  const { entry, files } = toProject(source);
+  const pairs = Object.entries(files).map(([path, contents]) => {
+    if (!textOrBytes.accepts(contents)) {
+      throw new TypeError(`the file \`${path}\` must be ${textOrBytes.expected}`);
+    }
+    return [path, toBytes(contents)];
+  });
+  return { ...options, entry, files: pairs };
+}
+
+function toProject(source: Source): Project {
+  if (typeof source === "string") return { entry: "main.ny", files: { "main.ny": source } };
+  if (typeof source?.entry !== "string" || typeof source.files !== "object" || !source.files) {
+    throw new TypeError("the source must be a string, or an object with `files` and `entry`");
+  }
+  return source;
+}

@@ -1,0 +1,82 @@
+/** A program: the text of one file, which is called `main.ny`, or several files. */
+export type Source = string | Project;
+
+export interface Project {
+  /** Contents by path. Folders are separated by `/`. */
+  files: Readonly<Record<string, string | Uint8Array>>;
+  /** The path of the file to compile. */
+  entry: string;
+}
+
+export interface CompileOptions {
+  /** The default is 2. */
+  optLevel?: 0 | 1 | 2 | 3 | undefined;
+  /** As `ny --strict-types`. */
+  strictTypes?: boolean | undefined;
+  /** Whether the ownership analysis runs, and whether what it finds is a warning or an error. */
+  ownership?: "off" | "warn" | "deny" | undefined;
+  /** As `ny --safe-mode`. It implies `strictTypes` and `ownership: "deny"`. */
+  safeMode?: boolean | undefined;
+}
+
+export interface InitializeOptions {
+  /** The compiler's own module. The default is the file that comes with this package. */
+  wasm?: string | URL | BufferSource | WebAssembly.Module | undefined;
+}
+
+export interface CheckResult {
+  /** False if any diagnostic is an error. */
+  ok: boolean;
+  diagnostics: Diagnostic[];
+}
+
+export type CompileResult =
+  | { ok: true; wasm: Uint8Array<ArrayBuffer>; diagnostics: Diagnostic[] }
+  | { ok: false; wasm?: undefined; diagnostics: Diagnostic[] };
+
+export interface Diagnostic {
+  /** A stable code, such as `E0201`. */
+  code: string;
+  severity: "error" | "warning" | "note";
+  message: string;
+  /** Undefined when no source is at fault, as for an entry file that is not there. */
+  file: string | undefined;
+  /** Undefined unless `file` is one that the caller gave. */
+  range: Range | undefined;
+  /** Other places that explain it. */
+  related: Related[];
+  notes: string[];
+  fix: Fix | undefined;
+  /** All of the above as plain text, with the source lines marked. */
+  rendered: string;
+}
+
+export interface Related {
+  message: string;
+  file: string;
+  /** Undefined for a file of the standard library. */
+  range: Range | undefined;
+}
+
+/** An edit that resolves a diagnostic. */
+export interface Fix {
+  file: string;
+  range: Range;
+  replacement: string;
+}
+
+/** `source.slice(start.offset, end.offset)` is its text. */
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
+/** A place in a file. Offsets and columns count UTF-16 code units, as JavaScript strings do. */
+export interface Position {
+  /** From 0. */
+  offset: number;
+  /** From 1. */
+  line: number;
+  /** From 1. */
+  column: number;
+}
