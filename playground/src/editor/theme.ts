@@ -1,0 +1,32 @@
+// The colours are those of style.css, so the editor follows the page between light and dark.
+
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import { EditorView } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+
+const syntax = HighlightStyle.define([
+  { tag: [tags.keyword, tags.meta], color: "var(--keyword)" },
+  { tag: tags.typeName, color: "var(--type)" },
+  { tag: tags.function(tags.variableName), color: "var(--function)" },
+  { tag: tags.string, color: "var(--string)" },
+  { tag: [tags.number, tags.atom], color: "var(--constant)" },
+  { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
+]);
+
+const chrome = EditorView.theme({
+  "&": { height: "100%" },
+  "&.cm-focused": { outline: "none" },
+  ".cm-scroller": { font: "14px / 1.55 var(--code)" },
+  ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
+  ".cm-content ::selection": { background: "var(--selection)" },
+  ".cm-gutters": { border: "none", background: "var(--panel)", color: "var(--muted)" },
+  ".cm-lineNumbers .cm-gutterElement": { minWidth: "3ch", padding: "0 10px" },
+  ".cm-activeLine": { background: "var(--active-line)" },
+  "&.cm-focused .cm-matchingBracket": { background: "var(--selection)" },
+  ".cm-tooltip, .cm-panels": { background: "var(--page)", color: "var(--text)" },
+  ".cm-tooltip": { border: "1px solid var(--border)", borderRadius: "6px", overflow: "hidden" },
+  ".cm-diagnostic": { maxWidth: "60ch", padding: "6px 10px" },
+  ".cm-diagnosticAction": { height: "auto", background: "var(--accent)" },
+});
+
+export const theme = [chrome, syntaxHighlighting(syntax)];
