@@ -31,8 +31,7 @@ fn dict_clone(dict d) dict {
 @like(d)
 fn dict_clear(dict d) dict {
    "Removes every entry and returns the dict."
-   rt.dict_clear(d)
-   d
+   d.clear()
 }
 
 fn dict_read(dict d, any key, any default = nil) any {

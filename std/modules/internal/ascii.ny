@@ -1,5 +1,8 @@
 ;; The ASCII character classes of C, by character code and over whole strings.
 
+;; A class is passed as a number, since calling a function value would count as having every effect.
+enum _Class { _PRINTABLE, _ALPHA, _DIGIT, _ALNUM, _SPACE }
+
 fn ascii_is_lower(int c) bool {
    "Whether `c` is a letter from `a` to `z`."
    c >= 0x61 && c <= 0x7a
@@ -67,33 +70,41 @@ fn ascii_only(str s) bool {
 
 fn ascii_all_printable(str s) bool {
    "Whether every byte is visible ASCII or a space."
-   _every_byte(s, ascii_is_printable)
+   _every_byte(s, _PRINTABLE)
 }
 
 fn ascii_all_alpha(str s) bool {
    "Whether `s` is not empty and holds only ASCII letters."
-   s != "" && _every_byte(s, ascii_is_alpha)
+   s != "" && _every_byte(s, _ALPHA)
 }
 
 fn ascii_all_digit(str s) bool {
    "Whether `s` is not empty and holds only decimal digits."
-   s != "" && _every_byte(s, ascii_is_digit)
+   s != "" && _every_byte(s, _DIGIT)
 }
 
 fn ascii_all_alnum(str s) bool {
    "Whether `s` is not empty and holds only ASCII letters and digits."
-   s != "" && _every_byte(s, ascii_is_alnum)
+   s != "" && _every_byte(s, _ALNUM)
 }
 
 fn ascii_all_space(str s) bool {
    "Whether `s` is not empty and holds only whitespace."
-   s != "" && _every_byte(s, ascii_is_space)
+   s != "" && _every_byte(s, _SPACE)
 }
 
 @inline
-fn _every_byte(str s, fnptr belongs) bool {
+fn _every_byte(str s, int class) bool {
    for offset in range(s.len) {
-      if !belongs(rt.str_byte(s, offset)) { return false }
+      def int c = rt.str_byte(s, offset)
+      def bool belongs = match class {
+         _PRINTABLE -> ascii_is_printable(c)
+         _ALPHA -> ascii_is_alpha(c)
+         _DIGIT -> ascii_is_digit(c)
+         _ALNUM -> ascii_is_alnum(c)
+         _SPACE -> ascii_is_space(c)
+      }
+      if !belongs { return false }
    }
    true
 }

@@ -3,13 +3,15 @@
 use std.internal.editing as editing
 use std.internal.sorting as sorting
 
+def int _LARGEST_HINT = 0x10_0000
+
 fn list(int capacity = 8) list {
-   "An empty list with room for `capacity` items."
-   rt.list_new(capacity)
+   "An empty list. `capacity` is a hint of how many items it will hold."
+   rt.list_new(capacity < _LARGEST_HINT ? capacity : _LARGEST_HINT)
 }
 
 fn dict(int capacity = 8) dict {
-   "An empty dict with room for `capacity` entries."
+   "An empty dict. `capacity` is a hint of how many entries it will hold."
    rt.dict_new(capacity)
 }
 
@@ -148,6 +150,7 @@ fn _pop_float(list<f64> xs) f64 { rt.list_pop_float(xs) }
 
 @method(collection, str)
 @like(x)
+@overloads(editing.clear_list, editing.clear_dict, editing.clear_set)
 fn clear(any x) any {
    "Empties a list, dict or set and returns it. For a string or tuple, gives an empty one."
    editing.clear(x)
@@ -164,7 +167,7 @@ fn delete(any x, any key) any {
 }
 
 @method(iterable)
-@overloads(rt.dict_has, rt.set_has, editing.has_text, editing.has_item)
+@overloads(rt.dict_has, rt.set_has, editing.has_text, editing.has_int, editing.has_item)
 fn contains(any x, any item) bool {
    "Whether `item` is an item of a sequence, a key of a dict, a member of a set or a substring."
    editing.contains(x, item)
@@ -221,7 +224,7 @@ fn sort(any x, ?fnptr key = nil, bool reverse = false) any {
 }
 
 @method(seq, set)
-@overloads(sorting.sorted_list)
+@overloads(sorting.sorted_ints, sorting.sorted_list)
 fn sorted(any x, ?fnptr key = nil, bool reverse = false) any {
    "A sorted copy: a string for a string, otherwise a list."
    sorting.sorted_any(x, key, reverse)

@@ -43,19 +43,65 @@ fn extend(any xs, any items) any {
 fn clear(any x) any {
    if rt.is_str(x) { return "" }
    if rt.is_tuple(x) { return rt.tuple_new(0) }
-   if rt.is_list(x) {
-      rt.list_truncate(rt.as_list(x), 0)
-   } elif rt.is_dict(x) {
-      rt.dict_clear(rt.as_dict(x))
-   } elif rt.is_set(x) {
-      rt.set_clear(rt.as_set(x))
-   } else {
-      rt.wrong_kind("clear", "a string, list, tuple, dict, or set", x)
-   }
+   if rt.is_list(x) { return clear_list(rt.as_list(x)) }
+   if rt.is_dict(x) { return clear_dict(rt.as_dict(x)) }
+   if rt.is_set(x) { return clear_set(rt.as_set(x)) }
+   rt.wrong_kind("clear", "a string, list, tuple, dict, or set", x)
+}
+
+fn clear_list(list x) list {
+   rt.list_truncate(x, 0)
    x
 }
 
+fn clear_dict(dict x) dict {
+   rt.dict_clear(x)
+   x
+}
+
+fn clear_set(set x) set {
+   rt.set_clear(x)
+   x
+}
+
+;; The items from `start` up to `stop`, both clamped to the list.
+fn _span(list xs, int start, int stop) list {
+   def list part = []
+   rt.list_append_span(part, xs, min(max(start, 0), xs.len), min(max(stop, 0), xs.len))
+   part
+}
+
+@like(xs)
+fn take_list(list xs, int n) list { _span(xs, 0, n) }
+
+@like(xs)
+fn drop_list(list xs, int n) list { _span(xs, n, xs.len) }
+
+@like(xs)
+fn reverse_list(list xs) list {
+   def list reversed = rt.list_copy(xs)
+   rt.list_reverse(reversed)
+   reversed
+}
+
+fn take_str(str xs, int n) str { xs[:max(n, 0)] }
+
+fn drop_str(str xs, int n) str { xs[max(n, 0):] }
+
+fn reverse_str(str xs) str { xs[::-1] }
+
+fn first_of_list(list xs, any default = nil) any { xs.get(0, default) }
+
+fn last_of_list(list xs, any default = nil) any { xs.get(-1, default) }
+
 fn has_text(str x, str item) bool { rt.str_find(x, item, 0) >= 0 }
+
+fn has_int(list<int> x, int item) bool {
+   for candidate in x {
+      if candidate == item { return true }
+   }
+   false
+}
 
 fn has_item(list x, any item) bool {
    for candidate in x {
@@ -140,12 +186,16 @@ fn replace(any x, any old, any new) any {
 }
 
 @like(xs)
-@inline
+@overloads(_swap_list)
 fn swap(any xs, int i, int j) list {
    "Exchanges two items of a list and returns the list."
-   def list target = as_list("swap", xs)
-   rt.list_swap(target, i, j)
-   target
+   _swap_list(as_list("swap", xs), i, j)
+}
+
+@inline
+fn _swap_list(list xs, int i, int j) list {
+   rt.list_swap(xs, i, j)
+   xs
 }
 
 @like(x)

@@ -80,6 +80,7 @@ fn each(seq xs, fnptr f) any {
 }
 
 @method(seq)
+@overloads(rt.list_len, rt.str_count)
 fn count(seq xs) int {
    "The number of items: of a string, its code points."
    rt.is_str(xs) ? rt.str_count(rt.as_str(xs)) : rt.length(xs)
@@ -96,30 +97,35 @@ fn count_if(seq xs, fnptr pred) int {
 }
 
 @method(seq)
+@overloads(editing.first_of_list)
 fn first(seq xs, any default = nil) any {
    "The first item, or `default` if there is none."
    rt.index_get(xs, 0, default)
 }
 
 @method(seq)
+@overloads(editing.last_of_list)
 fn last(seq xs, any default = nil) any {
    "The last item, or `default` if there is none."
    rt.index_get(xs, -1, default)
 }
 
 @method(seq)
+@overloads(editing.take_list, editing.take_str)
 fn take(seq xs, int n) any {
    "The first `n` items, like `xs`."
    _piece(xs, 0, max(n, 0), 1)
 }
 
 @method(seq)
+@overloads(editing.drop_list, editing.drop_str)
 fn drop(seq xs, int n) any {
    "All but the first `n` items, like `xs`."
    _piece(xs, max(n, 0), nil, 1)
 }
 
 @method(seq)
+@overloads(editing.reverse_list, editing.reverse_str)
 fn reverse(seq xs) any {
    "The items from last to first, like `xs`, which is left as it is."
    _piece(xs, nil, nil, -1)

@@ -26,11 +26,10 @@ fn sort_list(list x, ?fnptr key = nil, bool reverse = false) list {
    _overwrite(x, sorted_list(x, key, reverse))
 }
 
-fn sort_ints(list<int> x) list<int> { _overwrite(x, _sorted_ints(x)) }
+fn sort_ints(list<int> x) list<int> { _overwrite(x, sorted_ints(x)) }
 
 fn _overwrite(list xs, list items) list {
-   rt.list_truncate(xs, 0)
-   editing.append_list(xs, items)
+   editing.append_list(xs.clear(), items)
 }
 
 ;; Reversing before and after sorting keeps equal items in their order.
@@ -44,7 +43,7 @@ fn sorted_list(list x, ?fnptr key = nil, bool reverse = false) list {
       if key != nil { rt.list_reverse(keys) }
    }
    if key == nil && _holds_only_ints(items) {
-      items = _sorted_ints(items)
+      items = sorted_ints(items)
    } else {
       items = _arranged(items, _sorted_positions(keys))
    }
@@ -65,7 +64,7 @@ fn _arranged(list items, list<int> positions) list {
    arranged
 }
 
-fn _sorted_ints(list<int> xs) list<int> {
+fn sorted_ints(list<int> xs) list<int> {
    def int size = xs.len
    mut list<int> from = list(size)
    for item, at in xs {

@@ -8,8 +8,9 @@ def int _PANICKED = 3
 ;; `outcome` is the result or the panic. An await that finds a `delay` calls it before it returns.
 struct _Job { fnptr f, list arguments, int state, any outcome, ?fnptr delay, ?_Job next }
 
-;; What a program holds. A pattern tells it from a struct of the program that has the same name.
-enum task { Handle(_Job job) }
+;; What a program holds. A pattern tells it from a struct of the program that has the same name. The
+;; job is behind a function, which compares by identity, so a task stays one dict key as it runs.
+enum task { Handle(fnptr job) }
 
 impl task {
    fn _text(self t) str { "<task>" }
@@ -25,22 +26,24 @@ fn spawn_delayed(fnptr f, list arguments, ?fnptr delay) any {
    def ?_Job before = _newest
    if before == nil { _oldest = job } else { before.next = job }
    _newest = job
-   task.Handle(job)
+   task.Handle(fn() _Job { job })
 }
 
 fn wait(any awaited) any {
    match awaited {
-      task.Handle(job) -> _finish(job)
+      task.Handle(job) -> _finish(job())
       _ -> awaited
    }
 }
 
 fn state(any t) int {
    match t {
-      task.Handle(job) -> job.state
+      task.Handle(job) -> _state_of(job())
       _ -> rt.wrong_kind("state", "a task", t)
    }
 }
+
+fn _state_of(_Job job) int { job.state }
 
 fn _finish(_Job job) any {
    while job.state == _QUEUED { run_next() }

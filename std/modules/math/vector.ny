@@ -10,39 +10,26 @@ impl vec2, vec3, vec4 {
    fn sub(self a, any b) any { v_sub(a, b) }
    fn dot(self a, any b) number { _dot(a, b) }
    fn scale(self v, number s) self { _scale(v, s) }
-   fn divs(self v, f64 s) self { _divide(v, s) }
+   fn divs(self v, number s) self { _divide(v, s) }
 
    fn _plus(self a, self b) self { v_add(a, b) }
    fn _minus(self a, self b) self { v_sub(a, b) }
    fn _times(self a, self b) number { _dot(a, b) }
    fn _over(self a, self b) self { hadamard_div(a, b) }
-   fn _times_int(self v, int s) self { _scale(v, s) }
-   fn _times_float(self v, f64 s) self { _scale(v, s) }
-   fn _over_int(self v, int s) self { _divide(v, s) }
 
    operator + self: self = _plus
    operator - self: self = _minus
    operator * self: number = _times
    operator / self: self = _over
-   operator * int: self = _times_int
-   operator * f64: self = _times_float
-   operator / int: self = _over_int
-   operator / f64: self = divs
+   operator * number: self = scale
+   operator / number: self = divs
 }
 
-fn _int_times_vec2(int s, vec2 v) vec2 { v * s }
-fn _int_times_vec3(int s, vec3 v) vec3 { v * s }
-fn _int_times_vec4(int s, vec4 v) vec4 { v * s }
-fn _float_times_vec2(f64 s, vec2 v) vec2 { v * s }
-fn _float_times_vec3(f64 s, vec3 v) vec3 { v * s }
-fn _float_times_vec4(f64 s, vec4 v) vec4 { v * s }
+fn _number_times(number s, any v) any { _scale(v, s) }
 
-operator int * vec2: vec2 = _int_times_vec2
-operator int * vec3: vec3 = _int_times_vec3
-operator int * vec4: vec4 = _int_times_vec4
-operator f64 * vec2: vec2 = _float_times_vec2
-operator f64 * vec3: vec3 = _float_times_vec3
-operator f64 * vec4: vec4 = _float_times_vec4
+operator number * vec2: vec2 = _number_times
+operator number * vec3: vec3 = _number_times
+operator number * vec4: vec4 = _number_times
 
 fn _components(any v) list {
    if is_list(v) { return v }
