@@ -1,0 +1,3 @@
+use std.os
+
+print("a".hex) ;; error: hex

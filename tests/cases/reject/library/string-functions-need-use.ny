@@ -1,0 +1,1 @@
+print(upper("a")) ;; error: upper

@@ -1,0 +1,3 @@
+use std.os.thread
+
+thread_spawn(print) ;; error: wasm32
