@@ -27,7 +27,8 @@ fn limbs_new(int count) Buffer {
 ;; The limbs of `n`, followed by zeros up to `count`.
 fn limbs_copy(bigint n, int count) Buffer {
    def Buffer limbs = limbs_new(count)
-   copy_items(limbs, 0, n.limbs, n.start * 4, n.size * 4)
+   def ptr first = address_of(n.limbs) + (BUFFER_TAIL + n.start * 4)
+   copy_bytes(address_of(limbs) + BUFFER_TAIL, first, n.size * 4)
    limbs
 }
 
@@ -68,18 +69,22 @@ fn bigint_from_bytes(ptr data, int size) bigint {
 
 @noinline
 fn with_sign(bigint n, bool negative) bigint {
-   bigint_from_limbs(n.limbs, n.start, n.size, negative)
+   n.negative == negative ? n : bigint_from_limbs(n.limbs, n.start, n.size, negative)
 }
 
+@noinline
 fn bigint_negate(bigint n) bigint { with_sign(n, !n.negative) }
 
+@noinline
 fn bigint_abs(bigint n) bigint { with_sign(n, false) }
 
 ;; The lowest `count` limbs of the magnitude, and those above them.
+@noinline
 fn low_limbs(bigint n, int count) bigint {
    bigint_from_limbs(n.limbs, n.start, int_min(count, n.size), false)
 }
 
+@noinline
 fn high_limbs(bigint n, int count) bigint {
    def int dropped = int_min(count, n.size)
    bigint_from_limbs(n.limbs, n.start + dropped, n.size - dropped, false)
@@ -95,6 +100,7 @@ fn bigint_low_bits(bigint n) int { n.negative ? -low_magnitude(n) : low_magnitud
 
 fn bigint_fits_int(bigint n) bool { n.size <= 2 && (bigint_low_bits(n) < 0) == n.negative }
 
+@noinline
 fn bigint_to_float(bigint n) f64 {
    def int dropped = int_max(bigint_bit_length(n) - 60, 0)
    mut int top = magnitude_bits(n, dropped) | (magnitude_bits(n, dropped + LIMB_BITS) << LIMB_BITS)

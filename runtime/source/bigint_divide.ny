@@ -33,6 +33,7 @@ fn divide_naturals(bigint a, bigint b) Division {
 }
 
 ;; What is left of the divisor is longer than the quotient, so the estimate is at most one too high.
+@cold
 fn divide_by_estimate(bigint a, bigint b, int dropped) Division {
    def bigint estimate = divide_naturals(high_limbs(a, dropped), high_limbs(b, dropped)).whole
    def bigint rest = bigint_subtract(a, bigint_multiply(estimate, b))
@@ -40,6 +41,7 @@ fn divide_by_estimate(bigint a, bigint b, int dropped) Division {
    Division(bigint_add(estimate, bigint_from_int(-1)), bigint_add(rest, b))
 }
 
+@noinline
 fn short_division(bigint a, int divisor) Division {
    def Buffer whole = limbs_new(a.size)
    mut int rest = 0

@@ -28,6 +28,7 @@ fn add_multiple(Buffer limbs, int offset, bigint n, int factor) int {
 }
 
 ;; `a` is the longer, and `product` starts as zero.
+@cold
 fn karatsuba(Buffer product, bigint a, bigint b) {
    def int half = (a.size + 1) >> 1
    def bigint a_low = low_limbs(a, half)

@@ -22,10 +22,7 @@ fn exp_of_extended(f64 x, f64 x_rest) f64 {
    def f64 r = head + tail
    def f64 higher_terms = r * r * exp_series(r) + sum_error(head, tail) * (1.0 + r)
    def f64 first_terms = extended_sum(1.0, r)
-   def f64 scaled = first_terms + (result_rest + higher_terms)
-   ;; In two steps, since the power alone may not be a float.
-   def int half = i64(twos) >> 1
-   scaled * power_of_two(half) * power_of_two(i64(twos) - half)
+   times_power_of_two(first_terms + (result_rest + higher_terms), i64(twos))
 }
 
 ;; (e^r - 1 - r) / r^2, for `r` within half of ln 2 from zero.
@@ -45,7 +42,18 @@ fn exp_series(f64 r) f64 {
    sum * r + 1.0 / 2.0
 }
 
-fn float_log(f64 x) f64 { has_finite_log(x) ? extended_log(x) : special_log(x) }
+;; The series of `extended_log`, with 2s written as f - f^2/2 + s * f^2/2, where f is m - 1. The
+;; error of s then touches only a small term, and no rest is needed.
+fn float_log(f64 x) f64 {
+   if !has_finite_log(x) { return special_log(x) }
+   def int twos = nearest_twos(x)
+   def f64 f = times_power_of_two(x, -twos) - 1.0
+   def f64 s = float_quotient(f, 2.0 + f)
+   def f64 z = s * s
+   def f64 half_square = 0.5 * f * f
+   def f64 small_parts = s * (half_square + z * (TWO_THIRDS + z * log_series(z)))
+   f64(twos) * LN2_HEAD + (f - (half_square - (small_parts + f64(twos) * LN2_REST)))
+}
 
 fn float_log2(f64 x) f64 { log_times(x, LOG2_E, LOG2_E_REST) }
 
@@ -62,14 +70,25 @@ fn has_finite_log(f64 x) bool { x > 0.0 && x < INFINITY }
 
 fn special_log(f64 x) f64 { x == 0.0 ? -INFINITY : (x > 0.0 ? x : NAN) }
 
+;; The exponent of the power of two that is within a factor of the root of 2 from `x`.
+@inline
+fn nearest_twos(f64 x) int {
+   def int lift = float_bits(x) < HIDDEN_BIT ? FLOAT_PRECISION : 0
+   return ((float_bits(x * power_of_two(lift)) - float_bits(SQRT_HALF)) >> 52) - lift
+}
+
+;; In two steps, since the power alone may not be a float.
+@inline
+fn times_power_of_two(f64 x, int twos) f64 {
+   x * power_of_two(twos >> 1) * power_of_two(twos - (twos >> 1))
+}
+
 ;; With x = m * 2^twos and s = (m - 1) / (m + 1), ln m is 2s + 2s^3/3 + 2s^5/5 and so on. A power
 ;; magnifies the error of this by up to 700, so the first two terms keep their rests.
 fn extended_log(f64 x) f64 {
-   def int lift = float_bits(x) < HIDDEN_BIT ? FLOAT_PRECISION : 0
-   def int bits = float_bits(x * power_of_two(lift))
-   def int exponent = (bits - float_bits(SQRT_HALF)) >> 52
-   def f64 m = float_from_bits(bits - (exponent << 52))
-   def f64 twos = f64(exponent - lift)
+   def int exponent = nearest_twos(x)
+   def f64 m = times_power_of_two(x, -exponent)
+   def f64 twos = f64(exponent)
 
    def f64 s = extended_quotient(m - 1.0, 0.0, m + 1.0, sum_error(m, 1.0))
    def f64 s_rest = result_rest

@@ -16,6 +16,7 @@ fn sum_error(f64 a, f64 b) f64 {
 fn upper_half(f64 x) f64 { float_from_bits(float_bits(x) & ~0x7ffffff) }
 
 ;; What was lost in rounding `a * b`, by Dekker's method.
+@inline
 fn product_error(f64 a, f64 b) f64 {
    def f64 a_high = upper_half(a)
    def f64 b_high = upper_half(b)

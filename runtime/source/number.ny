@@ -6,9 +6,11 @@ fn number_to_float(any n) f64 {
    f64(as_int(n))
 }
 
+@noinline
 fn integer_to_bigint(any n) bigint { is_bigint(n) ? as_bigint(n) : bigint_from_int(as_int(n)) }
 
 ;; The int nearest to an integer.
+@noinline
 fn clamped_int(any integer) int {
    if !is_bigint(integer) { return as_int(integer) }
    def bigint n = as_bigint(integer)

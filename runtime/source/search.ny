@@ -42,10 +42,11 @@ fn str_split(str s, str separator) list {
 fn str_join_strings(list pieces, str separator) str {
    def int count = list_len(pieces)
    if count == 0 { return "" }
+   if pieces.values == 0 { type_mismatch(list_item(pieces, 0), "str") }
    def int gap = str_size(separator)
    mut int size = gap * (count - 1)
    for(mut at = 0 at < count ++at){
-      def str piece = list_get(pieces, at)
+      def str piece = value_at(pieces.items, at)
       size += str_size(piece)
    }
    def str joined = str_allocate(size)

@@ -60,7 +60,13 @@ fn iteration_item(any source, int at) any {
 
 @inline
 fn index_read(any container, any key) any {
-   if is_list(container) && is_int(key) { return list_get(as_list(container), as_int(key)) }
+   if is_list(container) && is_int(key) {
+      def list xs = as_list(container)
+      def int at = as_int(key)
+      if less_unsigned(at, xs.values) { return value_at(xs.items, at) }
+      if less_unsigned(at, xs.ints) { return int_at(xs.items, at) }
+      if has_floats() && less_unsigned(at, xs.floats) { return float_at(xs.items, at) }
+   }
    index_read_slowly(container, key)
 }
 
@@ -73,6 +79,7 @@ fn index_read_slowly(any container, any key) any {
    iteration_item(container, position_to_read(index, iteration_len(container)))
 }
 
+@inline
 fn index_read_or_zero(any container, any key) any {
    is_dict(container) ? dict_get(as_dict(container), key, 0) : index_read(container, key)
 }
@@ -93,10 +100,20 @@ fn index_get(any container, any key, any fallback) any {
 @inline
 fn index_write(any container, any key, any item) {
    if is_list(container) && is_int(key) {
-      list_set(as_list(container), as_int(key), item)
-   } else {
-      index_write_slowly(container, key, item)
+      def list xs = as_list(container)
+      def int at = as_int(key)
+      if less_unsigned(at, xs.values) {
+         put_value(xs.items, at, item)
+         return
+      } elif less_unsigned(at, xs.ints) && is_int(item) {
+         put_int(xs.items, at, as_int(item))
+         return
+      } elif is_float(item) && less_unsigned(at, xs.floats) {
+         put_float(xs.items, at, as_float(item))
+         return
+      }
    }
+   index_write_slowly(container, key, item)
 }
 
 @noinline

@@ -53,7 +53,9 @@ fn text_span(Text text, str s, int start, int stop) {
 
 fn text_code(Text text, int code) { text_str(text, str_from_code(code)) }
 
-fn text_fill(Text text, str piece, int times) { text_str(text, str_repeat(piece, times)) }
+fn text_fill(Text text, str piece, int times) {
+   if times > 0 { text_str(text, str_repeat(piece, times)) }
+}
 
 fn text_bool(Text text, bool truth) { text_str(text, truth ? "true" : "false") }
 

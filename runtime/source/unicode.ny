@@ -161,6 +161,7 @@ fn count_between(str s, int start, int stop) int {
    count
 }
 
+@cold
 fn landmarks_of(str s) Landmarks {
    if is_landmarks(s.storage) { return as_landmarks(s.storage) }
    def int size = str_size(s)
