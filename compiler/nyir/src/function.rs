@@ -241,6 +241,10 @@ impl Function {
         self.blocks.values().flat_map(|block| block.insts.iter().copied())
     }
 
+    pub fn has_cycle(&self) -> bool {
+        self.blocks.keys().any(|block| self.successors(block).iter().any(|&next| next <= block))
+    }
+
     pub fn size(&self) -> usize {
         self.blocks.values().map(|block| block.insts.len() + 1).sum()
     }

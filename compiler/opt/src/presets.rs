@@ -26,6 +26,7 @@ const TAGS: Pass = Pass::function("tag-pairs", passes::tags::run);
 const DSE: Pass = Pass::function("dse", passes::dse::run);
 const CSE: Pass = Pass::module("cse", passes::cse::run);
 const LICM: Pass = Pass::module("licm", passes::licm::run);
+const COLD_PATHS: Pass = Pass::module("cold-paths", passes::cold_paths::run);
 const INLINE: Pass = Pass::module("inline", passes::inline::run);
 const INLINE_MARKED: Pass = Pass::module("inline-marked", passes::inline::run_marked);
 const GLOBALS: Pass = Pass::module("constant-globals", passes::constant_globals::run);
@@ -39,7 +40,7 @@ const O1: &[Pass] = &[CFG, MEM2REG, FOLD, PEEPHOLE, COPIES, CFG, DCE, EXPAND];
 #[rustfmt::skip]
 const O2: &[Pass] = &[
     CFG, MEM2REG, FOLD, PEEPHOLE, COPIES, CFG, DCE, GLOBALS,
-    INLINE, UNREACHED, SCCP, TAGS, CSE, SIMPLIFY, LICM, CSE, DSE, SIMPLIFY,
+    INLINE, UNREACHED, SCCP, TAGS, CSE, SIMPLIFY, LICM, COLD_PATHS, CSE, DSE, SIMPLIFY,
     EXPAND, INLINE_MARKED, UNREACHED, CSE, SIMPLIFY,
 ];
 const FINISH: &[Pass] = &[PANICS, ROOTS, UNREACHED];

@@ -175,6 +175,14 @@ impl Cse<'_> {
                 self.remember_stored(function, block, inst, &memory);
             }
         }
+        // An earlier branch may have tested this very value.
+        if let Terminator::Branch(test, targets) = function.blocks[block].terminator
+            && let test = &function[self.replacements.resolve(test)]
+            && let Some(expression) = self.expression(test, &memory).filter(|_| test.op.is_pure())
+            && let Some(known) = self.available.get(&expression, block)
+        {
+            function.blocks[block].terminator = Terminator::Branch(known, targets);
+        }
         self.exits.push(memory);
     }
 

@@ -47,11 +47,7 @@ fn hoist(
     volatile: &Table<GlobalId, bool>,
     cold: &Table<FuncId, bool>,
 ) {
-    if function
-        .blocks
-        .keys()
-        .all(|block| function.successors(block).iter().all(|&next| next > block))
-    {
+    if !function.has_cycle() {
         return;
     }
     let cfg = Cfg::of(function);
@@ -102,9 +98,9 @@ fn can_speculate(function: &Function, value: Value, volatile: &Table<GlobalId, b
     let inst = &function[value];
     match inst.op {
         Op::Narrow(_) | Op::Untag(_) => false,
-        Op::Binary(op) if op.is_division() && !function.type_of(value).is_float() => {
-            function.as_constant(inst.args[1]).is_some_and(|divisor| divisor as i64 > 0)
-        }
+        Op::Binary(op) if op.is_division() && !function.type_of(value).is_float() => function
+            .as_constant(inst.args[1])
+            .is_some_and(|divisor| nytrix_nyir::eval::signed(function.type_of(value), divisor) > 0),
         Op::Load(access) => {
             access.alias != Alias::RAW && function.type_of(inst.args[0]) == Type::Val
         }

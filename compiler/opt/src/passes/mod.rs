@@ -1,5 +1,6 @@
 //! One file a pass. Each leaves its functions tidy: blocks reachable, and in reverse postorder.
 
+pub mod cold_paths;
 pub mod constant_globals;
 pub mod copies;
 pub mod cse;

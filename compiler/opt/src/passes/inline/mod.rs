@@ -90,11 +90,7 @@ fn cost(function: &Function, cold: &Table<FuncId, bool>) -> Cost {
         .blocks
         .iter()
         .map(|(block, data)| (data.insts.len() + 1) / if cold[block] { 2 } else { 1 });
-    let has_loop = function
-        .blocks
-        .keys()
-        .any(|block| function.successors(block).iter().any(|&next| next <= block));
-    Cost { size: sizes.sum(), has_loop }
+    Cost { size: sizes.sum(), has_loop: function.has_cycle() }
 }
 
 /// In a function that seldom runs, only loops are worth making faster.
