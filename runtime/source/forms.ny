@@ -17,6 +17,22 @@ fn bad_range_end(any end) never {
 
 fn bytes_literal(str contents) bytes { bytes_from_memory(str_data(contents), str_size(contents)) }
 
+fn list_literal_int(str words) list {
+   def list made = list_new(str_size(words) / 8)
+   copy_memory(address_of(made.items) + BUFFER_TAIL, str_data(words), str_size(words))
+   made.ints = str_size(words) / 8
+   made
+}
+
+;; The first item is appended, since that is what tells the linker that lists can hold floats.
+fn list_literal_float(str words) list {
+   def list made = list_new(str_size(words) / 8)
+   list_append_float(made, 0.0)
+   copy_memory(address_of(made.items) + BUFFER_TAIL, str_data(words), str_size(words))
+   made.floats = str_size(words) / 8
+   made
+}
+
 fn read_before_declaration(str name) never {
    panic_with_text(f"`{name}` is read before its declaration has run")
 }

@@ -119,6 +119,8 @@ pub struct Call {
     pub arguments: Vec<(Expr, usize)>,
     /// Whether this is a `@tailcall` function's call of itself in tail position.
     pub is_tail: bool,
+    /// Whether `written` gives an element or `nil`, as `pop` does.
+    pub may_miss: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -239,10 +241,24 @@ impl Expr {
     }
 
     /// The operand of any conversions that stand around it.
-    pub(crate) fn unconverted(&self) -> &Expr {
+    pub fn unconverted(&self) -> &Expr {
         match &self.kind {
             ExprKind::Convert(inner) | ExprKind::Assume(inner) => inner.unconverted(),
             _ => self,
+        }
+    }
+
+    /// For a call that [may miss](Call::may_miss), the same call without the check of its result.
+    pub fn tolerant_call(&self) -> Option<Expr> {
+        match &self.kind {
+            ExprKind::Call(call) if call.may_miss && self.ty != Type::Never => {
+                let call = Call { function: call.written, may_miss: false, ..(**call).clone() };
+                Some(Self::new(Type::Any, self.span, ExprKind::Call(Box::new(call))))
+            }
+            ExprKind::Convert(call) if matches!(call.kind, ExprKind::Call(_)) => {
+                call.tolerant_call()
+            }
+            _ => None,
         }
     }
 

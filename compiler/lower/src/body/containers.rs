@@ -1,9 +1,10 @@
 //! Objects, containers and text. Each goes to the runtime function that suits its source types.
 
+use num_traits::ToPrimitive;
 use nytrix_base::SmolStr;
 use nytrix_nyir::object::{self, Kinds};
 use nytrix_nyir::{Access, Alias, BinaryOp, Op, Type as Raw, Value, Width};
-use nytrix_sema::tree::{Expr, FieldRef};
+use nytrix_sema::tree::{Expr, ExprKind, FieldRef};
 use nytrix_sema::{RecordId, RecordKind, Type};
 
 use super::{Body, Operand};
@@ -102,7 +103,35 @@ impl Body<'_, '_, '_> {
         self.runtime(&format!("list_append{suffix}"), &[list, item]);
     }
 
+    /// A long list of numbers that are all written out is copied from static data.
+    fn table(&mut self, items: &[Expr]) -> Option<Operand> {
+        const SHORTEST: usize = 8;
+        let ty = items
+            .get(SHORTEST - 1)
+            .map(|item| item.ty)
+            .filter(|ty| matches!(*ty, Type::INT | Type::F64))?;
+        let bits = |item: &Expr| match &item.unconverted().kind {
+            _ if item.ty != ty => None,
+            ExprKind::IntLiteral(value) if ty == Type::F64 => {
+                Some((value.to_i64()? as f64).to_bits())
+            }
+            ExprKind::IntLiteral(value) => Some(value.to_i64()? as u64),
+            ExprKind::Int(value) if matches!(item.kind, ExprKind::Int(_)) => Some(*value as u64),
+            ExprKind::FloatLiteral(value) if matches!(item.kind, ExprKind::FloatLiteral(_)) => {
+                Some(value.to_bits())
+            }
+            _ => None,
+        };
+        let words: Vec<_> =
+            items.iter().map(|item| bits(item).map(u64::to_le_bytes)).collect::<Option<_>>()?;
+        let words = self.string(words.as_flattened());
+        Some(self.runtime(&format!("list_literal{}", unboxed(ty)), &[words]))
+    }
+
     pub(super) fn list(&mut self, items: &[Expr]) -> Operand {
+        if let Some(table) = self.table(items) {
+            return table;
+        }
         let list = self.new_list(items.len());
         for item in items {
             let item = self.expression(item);

@@ -47,7 +47,9 @@ pub fn run(module: &mut Module) {
         size +=
             safepoints.iter().map(|safepoint| safepoint.roots.len() as u32 * 8).max().unwrap_or(0);
         let blocks = function.blocks.len();
-        safepoints.iter().for_each(|safepoint| stack.push_around(function, safepoint, may_recur));
+        for in_block in safepoints.chunk_by(|a, b| a.block == b.block) {
+            stack.push_around(function, in_block, may_recur);
+        }
         if function.blocks.len() != blocks {
             function.tidy();
         }
@@ -155,7 +157,7 @@ fn owners(function: &Function, callers_root: bool) -> Table<Value, Option<Value>
     owners
 }
 
-/// Within a block they come last first, so that adding code at one leaves the others in place.
+/// Within a block they come last first.
 fn find_safepoints(
     function: &Function,
     summaries: &Summaries,
@@ -184,6 +186,14 @@ fn find_safepoints(
     safepoints
 }
 
+/// A frame, which lasts from the first safepoint of a block to its last. A slot keeps its value
+/// until another needs it: what it holds is still an object, since it has been a root all along.
+#[derive(Default)]
+struct Pushed {
+    base: Option<Value>,
+    slots: Vec<Value>,
+}
+
 struct ShadowStack {
     data: DataId,
     top: GlobalId,
@@ -192,36 +202,74 @@ struct ShadowStack {
 }
 
 impl ShadowStack {
+    /// The safepoints are those of one block, last first.
     fn push_around(
         &self,
         function: &mut Function,
-        safepoint: &Safepoint,
+        safepoints: &[Safepoint],
         may_recur: impl Fn(Op) -> bool,
     ) {
-        let Safepoint { block, index, ref roots } = *safepoint;
-        let call = function.blocks[block].insts[index];
-        let size = function.constant(Type::Ptr, roots.len() as u64 * 8);
-        let mut add =
-            |op, args: &[Value], ty: Option<Type>| function.values.push(Inst::new(op, args, ty));
-        let base = add(Op::GlobalGet(self.top), &[], Some(Type::Ptr));
-        let mut code = vec![base];
-        code.extend(
-            roots
-                .iter()
-                .zip(0..)
-                .map(|(&root, at)| add(Op::Store(word_at(at * 8)), &[base, root], None)),
-        );
-        let top = add(Op::Binary(BinaryOp::Add), &[base, size], Some(Type::Ptr));
-        code.extend([
-            top,
-            add(Op::GlobalSet(self.top), &[top], None),
-            call,
-            add(Op::GlobalSet(self.top), &[base], None),
-        ]);
-        function.blocks[block].insts.splice(index..=index, code);
-        if may_recur(function[call].op) {
-            self.check(function, block, index + 1, base);
+        let block = safepoints[0].block;
+        let insts = std::mem::take(&mut function.blocks[block].insts);
+        let mut safepoints = safepoints.iter().rev().peekable();
+        let mut pushed = Pushed::default();
+        let (mut check, mut recurs) = (None, false);
+        for (index, value) in insts.into_iter().enumerate() {
+            let safepoint = safepoints.next_if(|next| next.index == index);
+            if let Some(Safepoint { roots, .. }) = safepoint {
+                let base = self.push(function, block, roots, &mut pushed);
+                check.get_or_insert((function.blocks[block].insts.len(), base));
+            }
+            // The frame is also under the calls between its safepoints.
+            recurs |= pushed.base.is_some()
+                && function[value].op.is_call()
+                && may_recur(function[value].op);
+            function.blocks[block].insts.push(value);
+            if let Some(base) =
+                pushed.base.filter(|_| safepoint.is_some() && safepoints.peek().is_none())
+            {
+                function.append(block, Inst::new(Op::GlobalSet(self.top), &[base], None));
+            }
         }
+        check
+            .filter(|_| recurs)
+            .into_iter()
+            .for_each(|(index, base)| self.check(function, block, index, base));
+    }
+
+    /// Stores only what differs from the block's previous safepoint. Gives the bottom of the frame.
+    fn push(
+        &self,
+        function: &mut Function,
+        block: Block,
+        roots: &[Value],
+        pushed: &mut Pushed,
+    ) -> Value {
+        let base = *pushed.base.get_or_insert_with(|| {
+            function.append(block, Inst::new(Op::GlobalGet(self.top), &[], Type::Ptr))
+        });
+        let held: BTreeSet<_> = pushed.slots.iter().copied().collect();
+        let mut free = (0..).filter(|&slot| {
+            pushed.slots.get(slot).is_none_or(|old| roots.binary_search(old).is_err())
+        });
+        let stores: Vec<_> =
+            roots.iter().filter(|root| !held.contains(root)).zip(&mut free).collect();
+        let before = pushed.slots.len();
+        for (&root, slot) in stores {
+            function
+                .append(block, Inst::new(Op::Store(word_at(slot as u32 * 8)), &[base, root], None));
+            match pushed.slots.get_mut(slot) {
+                Some(old) => *old = root,
+                None => pushed.slots.push(root),
+            }
+        }
+        if pushed.slots.len() > before {
+            let size = function.constant(Type::Ptr, pushed.slots.len() as u64 * 8);
+            let top = function
+                .append(block, Inst::new(Op::Binary(BinaryOp::Add), &[base, size], Type::Ptr));
+            function.append(block, Inst::new(Op::GlobalSet(self.top), &[top], None));
+        }
+        base
     }
 
     /// Tests, before instruction `index`, that `base` is within the limit.

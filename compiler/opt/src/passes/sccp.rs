@@ -28,6 +28,8 @@ struct Solver<'a> {
     taken: Table<Block, [bool; 2]>,
     users: Table<Value, Vec<User>>,
     pending: Vec<User>,
+    merges: Vec<Block>,
+    has_new_edges: Table<Block, bool>,
 }
 
 pub fn run(function: &mut Function) {
@@ -38,14 +40,11 @@ pub fn run(function: &mut Function) {
         taken: Table::new(),
         users: Table::new(),
         pending: Vec::new(),
+        merges: Vec::new(),
+        has_new_edges: Table::new(),
     };
     solver.reach(Function::ENTRY);
-    while let Some(user) = solver.pending.pop() {
-        match user {
-            User::Inst(block, value) => solver.visit(block, value),
-            User::Terminator(block) => solver.visit_terminator(block),
-        }
-    }
+    solver.solve();
     let facts = solver.facts;
     let found = rewrite(function, |rewriter, value| match facts[value] {
         Fact::Constant(bits) => {
@@ -59,6 +58,22 @@ pub fn run(function: &mut Function) {
 }
 
 impl Solver<'_> {
+    fn solve(&mut self) {
+        loop {
+            match self.pending.pop() {
+                Some(User::Inst(block, value)) => self.visit(block, value),
+                Some(User::Terminator(block)) => self.visit_terminator(block),
+                None => {
+                    let Some(block) = self.merges.pop() else { return };
+                    self.has_new_edges[block] = false;
+                    self.pending.extend(
+                        self.function.phis(block).iter().map(|&phi| User::Inst(block, phi)),
+                    );
+                }
+            }
+        }
+    }
+
     fn fact(&self, value: Value) -> Fact {
         match self.function[value].op {
             Op::Const(bits) => Fact::Constant(bits),
@@ -70,7 +85,10 @@ impl Solver<'_> {
     fn reach(&mut self, block: Block) {
         let function = self.function;
         if std::mem::replace(&mut self.reached[block], true) {
-            self.pending.extend(function.phis(block).iter().map(|&phi| User::Inst(block, phi)));
+            // A PHI with many inputs is looked at once the edges that are waiting have been taken.
+            if !std::mem::replace(&mut self.has_new_edges[block], true) {
+                self.merges.push(block);
+            }
             return;
         }
         let data = &function.blocks[block];
