@@ -69,5 +69,6 @@ codes! {
     SwallowedCode = "W0006",
     MacroStatement = "W0007",
     DoubledBrace = "W0008",
+    ReplacedFunction = "W0009",
     ComptimeOutput = "N0001",
 }

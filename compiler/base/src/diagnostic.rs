@@ -97,8 +97,7 @@ impl Diagnostic {
             group = group.element(excerpt(sources, span, None));
         }
         for (span, label) in &self.related {
-            let elsewhere = self.span.is_none_or(|own| own.file != span.file);
-            let path = elsewhere.then(|| sources.position(*span).file);
+            let path = sources.position(*span).file;
             group = group.element(excerpt(sources, *span, Some(label)).path(path));
         }
         for hint in &self.hints {
@@ -133,7 +132,10 @@ fn excerpt<'a>(
         .annotation(kind.span(start - from..end - from).label(label))
 }
 
-/// Keeps a user's text from acting as terminal commands.
+/// Keeps a user's text from acting as terminal commands, or from filling the terminal.
 fn printable(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+    const LONGEST: usize = 2000;
+    let shown = &text[..text.floor_char_boundary(LONGEST)];
+    let cut = if shown.len() < text.len() { "…" } else { "" };
+    shown.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}") + cut
 }

@@ -17,3 +17,7 @@ pub const COMPTIME_MEMORY: usize = 256 << 20;
 pub const FOLDED_BITS: u64 = 4096;
 /// The bytes of one source file. Spans are 32 bits wide.
 pub const SOURCE_BYTES: usize = 64 << 20;
+/// The errors and warnings that one build reports. Errors are kept first.
+pub const DIAGNOSTICS: usize = 1000;
+/// The parameters of one function. WebAssembly engines take 1000, and a closure needs one.
+pub const PARAMETERS: usize = 999;

@@ -113,7 +113,7 @@ impl Sandbox {
             (_, Outcome::StackOverflow) => failure("stack overflow"),
             (_, Outcome::Trap(reason)) => failure(&reason),
             (_, Outcome::Exit(_)) if report.is_empty() => failure("it called `exit`"),
-            (_, Outcome::Exit(_)) => failure(report.trim_end()),
+            (_, Outcome::Exit(_)) => failure(report.trim_start_matches("error: ").trim_end()),
         };
         let mut calls: Vec<_> = backtrace
             .iter()

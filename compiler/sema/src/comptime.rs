@@ -46,6 +46,8 @@ pub enum Constant {
 pub(crate) struct State {
     /// Each expression is evaluated once, though the code around it may be checked many times.
     results: FxHashMap<(Span, ModuleId, usize), Expr>,
+    /// How many have failed. After one, no more are run: they may need its value.
+    failures: usize,
     pub depth: u32,
     pub expanded_tokens: usize,
 }
@@ -95,6 +97,7 @@ impl Sema<'_> {
             self.error(Code::Limit, span, "too many `comptime` expressions wait for one another");
             None
         };
+        self.comptime.failures += usize::from(value.is_none());
         let value = value.unwrap_or(Expr::diverging(Vec::new(), span));
         self.comptime.results.insert(key, value.clone());
         value
@@ -107,12 +110,14 @@ impl Sema<'_> {
 
     fn run(&mut self, function: FunctionId, span: Span) -> Option<Expr> {
         self.attach_members();
+
         let reached = match self.settle(function) {
             Ok(reached) => reached,
             Err(waiting) => {
                 let name = &self.functions[waiting].syntax.name;
+                let written = name.text.trim_matches(['<', '>']);
                 let message = format!(
-                    "this `comptime` needs `{name}`, which cannot be compiled without its value"
+                    "this `comptime` needs `{written}`, which cannot be compiled without its value"
                 );
                 self.report(
                     Diagnostic::error(Code::ComptimeFailed, span, message)
@@ -133,6 +138,9 @@ impl Sema<'_> {
         let body = self.body(function)?;
         if only_value(&body.value).is_constant() {
             return Some(only_value(&body.value).clone());
+        }
+        if self.comptime.failures > 0 {
+            return None;
         }
         let evaluation = self.evaluator.evaluate(self, function);
         if !evaluation.output.is_empty() {

@@ -26,6 +26,9 @@ impl Body<'_, '_, '_> {
 
     /// With `nil` for `ty`, the value is not needed.
     pub(super) fn expression_as(&mut self, expr: &Expr, ty: Type) -> Operand {
+        if let Some(unchecked) = (ty == Type::Nil).then(|| expr.tolerant_call()).flatten() {
+            return self.expression_as(&unchecked, ty);
+        }
         self.blaming(expr, |body| {
             // The branches of a value that is only stored need not first meet in a box.
             let own = if ty == Type::Nil || expr.ty == Type::Any { ty } else { expr.ty };

@@ -146,8 +146,10 @@ impl Checker<'_, '_> {
         let signature = self.sema.signature(function);
         let (name, declared) =
             (self.sema.functions[written].name.clone(), self.sema.functions[written].span());
+        // The library's methods that are not also functions have private names.
+        let name = if declared.file.is_library() { name.trim_start_matches('_') } else { &name };
         let arguments = match self.bind_arguments(
-            &Callee { name: &name, declared, signature: &signature },
+            &Callee { name, declared, signature: &signature },
             arguments,
             span,
         ) {
@@ -169,6 +171,7 @@ impl Checker<'_, '_> {
                 closure,
                 arguments,
                 is_tail: false,
+                may_miss: self.sema.functions[written].has_attribute("element_of"),
             })),
         )
     }

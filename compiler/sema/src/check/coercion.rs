@@ -48,13 +48,15 @@ impl Sema<'_> {
     }
 }
 
-/// Undoes the check on a read from a typed dict, where the `nil` of a missing key is welcome.
+/// Undoes the check on a read from a typed dict, or on a `pop`, where `nil` for a miss is welcome.
 pub(super) fn allowing_missing(expr: Expr) -> Expr {
+    let is_dict_read = |read: &Expr| matches!(&read.kind, ExprKind::Index(parts) if matches!(parts[0].ty, Type::Dict(_)));
     match expr.kind {
-        ExprKind::Convert(read) if matches!(&read.kind, ExprKind::Index(parts) if matches!(parts[0].ty, Type::Dict(_))) => {
-            *read
+        ExprKind::Convert(read) if is_dict_read(&read) => *read,
+        kind => {
+            let expr = Expr { kind, ..expr };
+            expr.tolerant_call().unwrap_or(expr)
         }
-        kind => Expr { kind, ..expr },
     }
 }
 

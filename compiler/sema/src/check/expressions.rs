@@ -5,6 +5,7 @@ use nytrix_syntax::ast::{self, FormatPart, UnaryOp};
 use rustc_hash::FxHashMap;
 
 use super::coercion::allowing_missing;
+use super::postfix::Callee;
 use super::{Argument, Checker, node};
 use crate::entities::Entity;
 use crate::tree::{Expr, ExprKind};
@@ -160,19 +161,45 @@ impl Checker<'_, '_> {
 
     /// `async f(a)` or `async f`.
     fn spawn(&mut self, operand: &ast::Expr, span: Span) -> Expr {
-        let (callee, arguments) = self.callee_and_arguments(operand);
-        let callee = self.value(callee, operand.span);
-        let arguments = self
-            .arguments(arguments)
-            .into_iter()
-            .map(|argument| self.variadic_item(argument))
-            .collect();
+        let (callee, written) = self.callee_and_arguments(operand);
+        let mut arguments = self.arguments(written);
+        let callee = match callee {
+            Callee::Head(head) => self.value(head, operand.span),
+            Callee::Method(receiver, name) => {
+                let caller = self.method_caller(name, written);
+                arguments.iter_mut().for_each(|argument| argument.name = None);
+                arguments.insert(0, receiver.into());
+                caller
+            }
+        };
+        let arguments =
+            arguments.into_iter().map(|argument| self.variadic_item(argument)).collect();
         self.call_internal(
             "std.internal.tasks",
             "spawn",
             vec![callee, Expr::new(Type::LIST, span, ExprKind::List(arguments))],
             span,
         )
+    }
+
+    /// A closure that calls the method `name` of its first argument with the others.
+    fn method_caller(&mut self, name: &ast::Name, arguments: &[ast::Argument]) -> Expr {
+        let lambda = self.sema.memo.expansions.entry(node(name)).or_insert_with(|| {
+            let keyword = |argument: &ast::Argument| {
+                argument.name.as_ref().map_or(String::new(), |name| format!("{name} = "))
+            };
+            let parameters: String =
+                (0..arguments.len()).map(|index| format!(", a{index}")).collect();
+            let passed: String = arguments
+                .iter()
+                .zip(0..)
+                .map(|(argument, index)| format!("{}a{index}, ", keyword(argument)))
+                .collect();
+            let source = format!("fn(receiver{parameters}) {{ receiver.{name}({passed}) }}");
+            Some(nytrix_syntax::template::generate(&source, name.span).0.statements.into())
+        });
+        let lambda = lambda.clone().unwrap_or_default();
+        self.scoped(|checker| checker.block_in_scope(&lambda, name.span))
     }
 
     /// Calls a function of the library that a form of the language stands for.

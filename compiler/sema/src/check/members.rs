@@ -32,9 +32,7 @@ impl Checker<'_, '_> {
         let method = self.static_method(ty, &name.text, arguments.is_none().then_some(1));
         match (method, arguments) {
             (_, None) if field.is_some() => self.current_field(receiver, name, None, span),
-            (Some(method), arguments)
-                if !(field.is_some() && self.sema.functions[method].is_library()) =>
-            {
+            (Some(method), arguments) if field.is_none() || !self.is_general(method) => {
                 let takes_nil = self
                     .sema
                     .signature(method)
@@ -56,6 +54,11 @@ impl Checker<'_, '_> {
             }
             (_, arguments) => self.unknown_member(ty, name, arguments.is_some()),
         }
+    }
+
+    /// Whether the library gives this method to many types. A struct's own field then hides it.
+    fn is_general(&self, method: FunctionId) -> bool {
+        self.sema.functions[method].is_library() && self.sema.functions[method].owner.is_none()
     }
 
     fn call_method(
@@ -334,7 +337,13 @@ impl Checker<'_, '_> {
             "push" => Some("append"),
             _ => closest(&name.text, names.iter().map(SmolStr::as_str)),
         };
+        let owners = self.sema.methods_named(self.module, &name.text).into_iter().rev();
+        let owners: Vec<_> =
+            owners.map(|method| format!("`{}`", self.sema.type_name(method.owner))).collect();
         let error = match self.sema.lookup(self.module, &name.text) {
+            _ if !owners.is_empty() => {
+                error.hint(format!("it is a method of {}", owners.join(", ")))
+            }
             Ok(crate::entities::Entity::Function(_)) => {
                 error.hint(format!("`{name}` is a function: write `{name}(x)` or `x |> {name}`"))
             }

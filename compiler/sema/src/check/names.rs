@@ -276,6 +276,12 @@ impl Checker<'_, '_> {
                     self.fail(error.hint("name the module before it, or import it by item")),
                 )
             }
+            // The import has been reported.
+            (Err(Unresolved::Undefined), _)
+                if self.sema.is_imported_item(self.module, &name.text) =>
+            {
+                Head::Value(Expr::diverging(Vec::new(), name.span))
+            }
             (Err(Unresolved::Undefined), _) => {
                 let error = self.unknown_name(name);
                 Head::Value(self.fail(error))

@@ -27,6 +27,12 @@ pub(super) enum Head {
     Builtin(Builtin, ast::Name),
 }
 
+/// What a call that is taken apart calls.
+pub(super) enum Callee<'e> {
+    Head(Head),
+    Method(Expr, &'e ast::Name),
+}
+
 impl Checker<'_, '_> {
     pub(super) fn postfix(&mut self, expr: &ast::Expr) -> Expr {
         let mut before = Vec::new();
@@ -245,7 +251,7 @@ impl Checker<'_, '_> {
     pub(super) fn callee_and_arguments<'e>(
         &mut self,
         call: &'e ast::Expr,
-    ) -> (Head, &'e [ast::Argument]) {
+    ) -> (Callee<'e>, &'e [ast::Argument]) {
         let (base, steps) = match &call.kind {
             ast::ExprKind::Postfix(base, steps) => (&**base, &steps[..]),
             _ => (call, &[][..]),
@@ -258,6 +264,7 @@ impl Checker<'_, '_> {
             _ => None,
         };
         let (leading, last) = steps.split_at(steps.len() - usize::from(arguments.is_some()));
+        let arguments = arguments.map_or(&[][..], Vec::as_slice);
         let mut before = Vec::new();
         let callee = match (
             self.chain(base, leading, last.first(), &mut before),
@@ -267,13 +274,13 @@ impl Checker<'_, '_> {
                 self.qualified(head, &member.name)
             }
             (head, Some(StepKind::Member(member))) => {
-                let holder = self.value(head, call.span);
-                Head::Value(self.current_field(holder, &member.name, None, call.span).after(before))
+                let receiver = self.value(head, call.span).after(before);
+                return (Callee::Method(receiver, &member.name), arguments);
             }
             (Head::Value(value), _) => Head::Value(value.after(before)),
             (head, _) => head,
         };
-        (callee, arguments.map_or(&[], Vec::as_slice))
+        (Callee::Head(callee), arguments)
     }
 
     pub(super) fn pipe(&mut self, input: Expr, stage: &ast::Expr, span: Span) -> Expr {
@@ -295,12 +302,20 @@ impl Checker<'_, '_> {
             return self.fail(error.hint("put the pipeline in parentheses"));
         }
         let (callee, arguments) = self.callee_and_arguments(stage);
-        let input = if matches!(callee, Head::Value(_)) {
-            self.temporary(input, &mut before)
-        } else {
-            input
+        let call = match callee {
+            Callee::Head(head @ Head::Value(_)) => {
+                let input = self.temporary(input, &mut before);
+                self.call_written(head, Some(input), arguments, span)
+            }
+            Callee::Head(head) => self.call_written(head, Some(input), arguments, span),
+            Callee::Method(receiver, name) => {
+                let input = self.temporary(input, &mut before);
+                let arguments =
+                    [input.into()].into_iter().chain(self.arguments(arguments)).collect();
+                self.member(receiver, name, Some(arguments), span)
+            }
         };
-        self.call_written(callee, Some(input), arguments, span).after(before)
+        call.after(before)
     }
 
     /// `a?.name` and `a?.name(arguments)`.

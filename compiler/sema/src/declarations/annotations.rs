@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use nytrix_base::{Code, Diagnostic, SmolStr, closest};
+use nytrix_base::{Code, Diagnostic, SmolStr, closest, limits};
 use nytrix_syntax::ast;
 
 use crate::entities::Entity;
@@ -147,6 +147,13 @@ impl Sema<'_> {
         let variadic = syntax.parameters.last().is_some_and(|last| last.variadic);
         let result =
             syntax.result.as_ref().map(|written| self.resolve_type(scope, written)).or(implied);
+        if let Some(extra) = syntax.parameters.get(limits::PARAMETERS) {
+            self.error(
+                Code::Limit,
+                extra.name.span,
+                format!("a function may have at most {} parameters", limits::PARAMETERS),
+            );
+        }
         self.check_attributes(&syntax);
         self.functions[id]
             .signature

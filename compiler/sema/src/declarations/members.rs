@@ -247,7 +247,7 @@ impl Sema<'_> {
             .map(|method| method.function)
     }
 
-    /// The methods of this name that apply in `module`: the user's first, then the later first.
+    /// The methods of this name that apply in `module`: the user's, then the library's earliest.
     pub(crate) fn methods_named(&mut self, module: ModuleId, name: &str) -> Vec<Method> {
         let visible = self.visible_modules(module);
         let in_library = self.modules.is_library(module);
@@ -262,7 +262,9 @@ impl Sema<'_> {
         };
         let mut methods: Vec<_> =
             self.methods.get(name).into_iter().flatten().rev().filter(applies).copied().collect();
-        methods.sort_by_key(|method| self.functions[method.function].is_library());
+        methods.sort_by_key(|method| {
+            Some(method.function).filter(|&id| self.functions[id].is_library())
+        });
         methods
     }
 

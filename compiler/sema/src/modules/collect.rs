@@ -168,8 +168,20 @@ impl Sema<'_> {
         match (self.modules[module].declarations.get(&name.text).copied(), entity) {
             (Some(_), _) if is_weak(entity) => return,
             (Some(earlier), _) if is_weak(earlier) => {}
-            (Some(Entity::Function(_)), Entity::Function(_))
-                if !self.modules.is_library(module) => {}
+            (Some(earlier @ Entity::Function(_)), Entity::Function(_))
+                if !self.modules.is_library(module) =>
+            {
+                let warning = Diagnostic::warning(
+                    Code::ReplacedFunction,
+                    name.span,
+                    format!("this `{name}` replaces another in the whole file"),
+                );
+                self.report(
+                    warning
+                        .related(self.span_of(earlier), "this one is never called")
+                        .hint("there is no overloading; give one another name"),
+                );
+            }
             (Some(earlier), _) => {
                 let error = Diagnostic::error(
                     Code::Redefinition,

@@ -72,7 +72,8 @@ impl Sema<'_> {
             tokens if tokens > limits::EXPANDED_TOKENS => {
                 "templates produce too much code".to_owned()
             }
-            _ if self.comptime.depth < limits::EXPANSION_DEPTH => return true,
+            // The last level is left for the test of a guard.
+            _ if self.comptime.depth + 1 < limits::EXPANSION_DEPTH => return true,
             _ => {
                 format!("templates and guards go more than {} levels deep", limits::EXPANSION_DEPTH)
             }

@@ -154,6 +154,13 @@ impl Sema<'_> {
         self.modules[module].imports[import].target
     }
 
+    pub(crate) fn is_imported_item(&self, module: ModuleId, name: &str) -> bool {
+        self.modules
+            .chain(module)
+            .iter()
+            .any(|&around| self.modules[around].items.contains_key(name))
+    }
+
     fn imported_item(&mut self, module: ModuleId, name: &str) -> Option<Entity> {
         let (import, original) = self.modules[module].items.get(name)?.clone();
         self.mark_used(module, import, name);

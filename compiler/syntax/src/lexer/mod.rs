@@ -29,6 +29,16 @@ pub fn lex(file: FileId, text: &str) -> Lexed {
     if text[start..].starts_with("#!") {
         start += line_length(&text[start..]);
     }
+    if let Some(at) =
+        text.find('\r').filter(|&at| !text.contains('\n') && !text[at..].trim().is_empty())
+    {
+        let error = Diagnostic::error(
+            Code::Encoding,
+            Span::new(file, at..at),
+            "the lines of this file end in CR alone",
+        );
+        lexer.diagnostics.push(error.hint("save it with LF or CR LF line ends"));
+    }
     lexer.scan(Text { text: &text[start..], origin: &|at| start + at });
     let end = text.trim_end().len();
     let tokens = Tokens::new(lexer.tokens, Span::new(file, end..end));
