@@ -2,7 +2,7 @@
 ;; in bytes, and a byte list is a list of ints from 0 to 255.
 
 use std.math.nt (bytes_to_long, long_to_bytes)
-use std.internal.base64 as base64
+use std.internal.base_n as base_n
 use std.internal.binary as binary
 use std.internal.bits as bit_ops
 
@@ -284,13 +284,13 @@ fn hex_to_bytes(str s) list {
 @method(list, str, bytes, name = base64)
 fn bytes_to_base64(any xs) str {
    "The Base64 text of the bytes, padded with `=`."
-   base64.encode(binary.raw_text(xs))
+   base_n.encode(binary.raw_text(xs), base_n.BASE64)
 }
 
 @method(str, name = base64_decode)
 fn base64_to_bytes(str s) list {
    "The bytes of Base64 text. Padding is optional, and other characters are skipped."
-   base64.decode(s)
+   base_n.decode(s, base_n.BASE64)
 }
 
 @method(list, name = xor)

@@ -9,12 +9,7 @@ impl vec2, vec3, vec4 {
    fn add(self a, any b) any { v_add(a, b) }
    fn sub(self a, any b) any { v_sub(a, b) }
    fn dot(self a, any b) number { _dot(a, b) }
-   fn scale(self v, number s) self { _scale(v, s) }
    fn divs(self v, number s) self { _divide(v, s) }
-
-   fn _plus(self a, self b) self { v_add(a, b) }
-   fn _minus(self a, self b) self { v_sub(a, b) }
-   fn _times(self a, self b) number { _dot(a, b) }
    fn _over(self a, self b) self { hadamard_div(a, b) }
 
    operator + self: self = _plus
@@ -25,7 +20,29 @@ impl vec2, vec3, vec4 {
    operator / number: self = divs
 }
 
-fn _number_times(number s, any v) any { _scale(v, s) }
+;; The operations of inner loops are spelled out, so that they make no lists.
+impl vec2 {
+   fn _plus(self a, self b) self { vec2(a.x + b.x, a.y + b.y) }
+   fn _minus(self a, self b) self { vec2(a.x - b.x, a.y - b.y) }
+   fn _times(self a, self b) number { a.x * b.x + a.y * b.y }
+   fn scale(self v, number s) self { vec2(v.x * s, v.y * s) }
+}
+
+impl vec3 {
+   fn _plus(self a, self b) self { vec3(a.x + b.x, a.y + b.y, a.z + b.z) }
+   fn _minus(self a, self b) self { vec3(a.x - b.x, a.y - b.y, a.z - b.z) }
+   fn _times(self a, self b) number { a.x * b.x + a.y * b.y + a.z * b.z }
+   fn scale(self v, number s) self { vec3(v.x * s, v.y * s, v.z * s) }
+}
+
+impl vec4 {
+   fn _plus(self a, self b) self { vec4(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w) }
+   fn _minus(self a, self b) self { vec4(a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w) }
+   fn _times(self a, self b) number { a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w }
+   fn scale(self v, number s) self { vec4(v.x * s, v.y * s, v.z * s, v.w * s) }
+}
+
+fn _number_times(number s, any v) any { v.scale(s) }
 
 operator number * vec2: vec2 = _number_times
 operator number * vec3: vec3 = _number_times

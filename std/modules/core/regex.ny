@@ -1,0 +1,186 @@
+;; Regular expressions with the syntax of Python's `re` in ASCII mode, over code points. A `pattern`
+;; is a string or what `compile` gives. Matching backtracks, so a careless pattern can take
+;; exponential time.
+
+use std.internal.regex.syntax (IGNORECASE, MULTILINE, DOTALL)
+use std.internal.regex.syntax (IGNORECASE as I, MULTILINE as M, DOTALL as S)
+use std.internal.regex.matcher as matcher
+use std.internal.regex.program as program
+
+def int _CACHE_SIZE = 64
+
+;; Recent patterns by their flags and source, so that a loop need not call `compile` itself.
+mut ?dict _cache = nil
+
+fn compile(any pattern, int flags = 0) program.regex {
+   "The compiled pattern; one that is compiled already keeps its flags. Panics if it is malformed."
+   if !is_str(pattern) { return pattern }
+   def dict cache = _cache ?? {}
+   _cache = cache
+   def str key = f"{flags} {rt.as_str(pattern)}"
+   if !cache.contains(key) {
+      if cache.len == _CACHE_SIZE { cache.clear() }
+      cache[key] = program.compile(pattern, flags)
+   }
+   cache[key]
+}
+
+;; Matching
+
+fn search(any pattern, str text, int flags = 0) any {
+   "The leftmost match, or nil."
+   matcher.find(compile(pattern, flags), text, 0, text.len, false)
+}
+
+fn match_start(any pattern, str text, int flags = 0) any {
+   "The match at the start of the text, or nil."
+   matcher.find(compile(pattern, flags), text, 0, 0, false)
+}
+
+fn fullmatch(any pattern, str text, int flags = 0) any {
+   "The match of the whole text, or nil."
+   matcher.find(compile(pattern, flags), text, 0, 0, true)
+}
+
+fn matches(any pattern, str text, int flags = 0) bool {
+   "Whether the whole text matches."
+   !is_none(fullmatch(pattern, text, flags))
+}
+
+fn contains(str text, any pattern, int flags = 0) bool {
+   "Whether some part of the text matches. Here the text comes first."
+   !is_none(search(pattern, text, flags))
+}
+
+;; All the matches, or the first `limit` if that is not 0.
+fn _find_all(program.regex r, str text, int limit) list<matcher.regex_match> {
+   def list found = []
+   mut int from = 0
+   while limit == 0 || found.len < limit {
+      def ?matcher.regex_match m = matcher.find(r, text, from, text.len, false)
+      if m == nil { break }
+      found.append(m)
+      from = max(end(m), start(m) + 1)
+   }
+   found
+}
+
+fn finditer(any pattern, str text, int flags = 0) list {
+   "The matches that do not overlap. After an empty one the search moves on by one."
+   _find_all(compile(pattern, flags), text, 0)
+}
+
+fn findall(any pattern, str text, int flags = 0) list {
+   "For each match: its text if there are no groups, the group if there is one, else their list."
+   def program.regex r = compile(pattern, flags)
+   def list found = []
+   for m in _find_all(r, text, 0) {
+      def list parts = []
+      for number in min(r._groups, 1)..r._groups { parts.append(group(m, number) ?? "") }
+      found.append(parts.len == 1 ? parts[0] : parts)
+   }
+   found
+}
+
+;; Rewriting
+
+fn split(any pattern, str text, int maxsplit = 0, int flags = 0) list {
+   "The pieces between the matches, with the groups of each match between them."
+   def list pieces = []
+   mut int from = 0
+   for m in _find_all(compile(pattern, flags), text, maxsplit) {
+      pieces.append(text[from:start(m)]).extend(groups(m))
+      from = end(m)
+   }
+   pieces.append(text[from:])
+}
+
+fn sub(any pattern, str repl, str text, int count = 0, int flags = 0) str {
+   "Replaces `count` matches, or all for 0. In `repl`, `\\1` and `\\g<name>` insert a group."
+   def rt.Text out = rt.text_new()
+   mut int from = 0
+   for m in _find_all(compile(pattern, flags), text, count) {
+      rt.text_str(out, text[from:start(m)])
+      _expand(out, repl, m)
+      from = end(m)
+   }
+   rt.text_str(out, text[from:])
+   rt.text_finish(out)
+}
+
+fn _expand(rt.Text out, str repl, matcher.regex_match m) {
+   mut int from = 0
+   mut int slash = repl.find("\\")
+   while slash >= 0 {
+      rt.text_str(out, repl[from:slash])
+      from = _expand_escape(out, repl, slash + 1, m)
+      slash = repl.find_from("\\", from)
+   }
+   rt.text_str(out, repl[from:])
+}
+
+;; Writes what the escape at `at` stands for, and gives the position after it.
+fn _expand_escape(rt.Text out, str repl, int at, matcher.regex_match m) int {
+   def str letter = repl.get(at, "")
+   if letter.ascii_digit() {
+      def int stop = repl[at:at + 2].ascii_digit() ? at + 2 : at + 1
+      rt.text_str(out, group(m, repl[at:stop].atoi()) ?? "")
+      return stop
+   }
+   if repl[at:at + 2] == "g<" {
+      def int stop = repl.find_from(">", at)
+      if stop < 0 { panic(f"missing > in the replacement {repr(repl)}") }
+      def str name = repl[at + 2:stop]
+      rt.text_str(out, group(m, name.ascii_digit() ? name.atoi() : name) ?? "")
+      return stop + 1
+   }
+   def int control = letter == "" ? -1 : "\\nrt".find(letter)
+   rt.text_str(out, control < 0 ? "\\" + letter : "\\\n\r\t"[control])
+   at + 1
+}
+
+fn escape(str s) str {
+   "`s` with a backslash before each ASCII character other than letters, digits and `_`."
+   def rt.Text out = rt.text_new()
+   for offset in range(s.len) {
+      def int byte = rt.str_byte(s, offset)
+      if byte < 0x80 && !matcher._is_word(byte) { rt.text_str(out, "\\") }
+      rt.text_byte(out, byte)
+   }
+   rt.text_finish(out)
+}
+
+;; The parts of a match. `g` is the number or the name of a group, and 0 is the whole.
+
+fn _number(matcher.regex_match m, any g) int {
+   def int number = is_str(g) ? m._regex._names.get(g, -1) : g
+   if number < 0 || number > m._regex._groups { panic(f"the regex has no group {repr(g)}") }
+   number
+}
+
+fn start(matcher.regex_match m, any g = 0) int {
+   "Where the group starts; -1 if it took no part."
+   m._spans[2 * _number(m, g)]
+}
+
+fn end(matcher.regex_match m, any g = 0) int {
+   "The position after the group; -1 if it took no part."
+   m._spans[2 * _number(m, g) + 1]
+}
+
+fn span(matcher.regex_match m, any g = 0) list {
+   "`[start(m, g), end(m, g)]`."
+   [start(m, g), end(m, g)]
+}
+
+fn group(matcher.regex_match m, any g = 0) any {
+   "The text of the group; nil if it took no part."
+   start(m, g) < 0 ? nil : m._subject[start(m, g):end(m, g)]
+}
+
+fn groups(matcher.regex_match m) list {
+   "The text of each group from 1 up."
+   def list parts = []
+   for number in 1..m._regex._groups { parts.append(group(m, number)) }
+   parts
+}
