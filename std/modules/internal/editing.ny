@@ -90,6 +90,12 @@ fn drop_str(str xs, int n) str { xs[max(n, 0):] }
 
 fn reverse_str(str xs) str { xs[::-1] }
 
+fn sum_floats(list<f64> xs) f64 {
+   mut f64 total = 0.0
+   for item in xs { total += item }
+   total
+}
+
 fn first_of_list(list xs, any default = nil) any { xs.get(0, default) }
 
 fn last_of_list(list xs, any default = nil) any { xs.get(-1, default) }

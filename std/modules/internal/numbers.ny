@@ -17,7 +17,7 @@ fn _min_float(f64 a, f64 b) f64 { a < b ? a : b }
 @overloads(_max_int, _max_float)
 fn max(any a, any b) any {
    "The greater of two values; `b` if they tie."
-   a > b ? a : b
+   b < a ? a : b
 }
 
 @inline

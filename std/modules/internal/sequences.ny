@@ -64,6 +64,7 @@ fn reduce(seq xs, any init, fnptr f) any {
    total
 }
 
+@overloads(editing.sum_floats)
 fn sum(seq xs, any start = 0) any {
    "`start` plus each item in turn. A sum of integers is exact."
    mut any total = start

@@ -21,4 +21,17 @@ shows([eq, ne, lt, le, gt, ge].map(fn(f) { f("a", "b") }),
 shows([band, bor, bxor, bshl, bshr].map(fn(f) { f(-6, 3) }), "[2, -5, -7, -48, -1]")
 shows([bnot(0), add([1], 2), add([1], (2,)), add({1}, 2), sub({1, 2}, 1)],
    "[-1, [1, 2], [1, 2], {1, 2}, {2}]")
+
+;; A declared `<` is all that ordering needs.
+struct Rank {
+   int n
+   fn below(self a, self b) bool { a.n < b.n }
+   operator < self: bool = below
+}
+def ranks = [Rank(2), Rank(1)]
+shows([ranks.reduce(Rank(0), max), min(ranks[0], ranks[1]), sorted(ranks)],
+   "[Rank(2), Rank(1), [Rank(1), Rank(2)]]")
+
+def list<f64> converted = opaque([1, 2])
+shows(sum(converted) / 2, "1.5")
 finish()
