@@ -170,6 +170,8 @@ fn raw_allocate_zeroed(int size) ptr {
    block
 }
 
+fn raw_size(ptr block) int { peek64(block - 8) }
+
 fn pin(ptr cell, int change) { poke16(span_of(cell) + 14, peek16(span_of(cell) + 14) + change) }
 
 ;; The next collection takes the cell back.
@@ -182,7 +184,7 @@ fn raw_free(ptr block) {
 
 fn raw_resize(ptr block, int size) ptr {
    if !block { return raw_allocate(size) }
-   def int old_size = peek64(block - 8)
+   def int old_size = raw_size(block)
    if less_unsigned(size, peek32(span_of(block - 16) + 4) - 15) {
       poke64(block - 8, size)
       return block

@@ -147,6 +147,8 @@ extern "program" {
    ;; Applies a declared operator, chosen by run-time types; `absent()` if none matches. `symbol`
    ;; is a constant of `operators.ny`: the position in `+ - * / % ^ & | ^^ << >> == != < <= > >=`.
    fn declared_operator(int symbol, any left, any right) any
+   ;; The variant of this kind, with these fields; nil if the host may not build it.
+   fn record_build(int kind, list fields) any
    fn source_name(int file) str
 }
 

@@ -94,11 +94,12 @@ impl Sandbox {
         };
         let error = match (&self.refused, outcome) {
             (Some(import), _) => {
-                let what = match import.split('_').next() {
-                    Some("read") => "standard input",
-                    Some("arg") => "the program's arguments",
-                    Some("entropy") => "random numbers",
-                    _ => "the clock",
+                let what = match import.as_str() {
+                    "read" => "standard input",
+                    "arg_count" | "arg_read" => "the program's arguments",
+                    "entropy" => "random numbers",
+                    "clock_wall" | "clock_monotonic" | "sleep" => "the clock",
+                    other => &format!("the host function `{other}`"),
                 };
                 Diagnostic::error(
                     Code::ComptimeForbidden,

@@ -84,6 +84,7 @@ impl Job<'_> {
         }
         let mut lowerer = Lowerer::new(sema, start, purpose);
         let mut module = link(&mut lowerer);
+        module.interface = lowerer.interface(&module);
         lowerer.errors.into_iter().for_each(|error| sema.report(error));
         self.finished("lower");
         if sema.has_errors() {

@@ -1,4 +1,4 @@
-//! Reads back the value of a `comptime` expression, as `runtime/source/comptime.ny` writes it.
+//! Reads back the value of a `comptime` expression, as `runtime/source/encoding.ny` writes it.
 
 use nytrix_nyir::object::Kinds;
 use nytrix_sema::{Constant, RecordId};

@@ -3,6 +3,7 @@
 
 mod body;
 mod constants;
+mod interface;
 mod objects;
 mod symbols;
 

@@ -33,6 +33,10 @@ pub(crate) enum Symbol {
     Default(FunctionId, usize),
     /// In `comptime`, gives a `def` global, and computes it the first time.
     Getter(GlobalId),
+    /// What the host calls for an exported function.
+    Export(FunctionId),
+    /// The host's side of an `extern "host"` function.
+    Import(FunctionId),
 }
 
 pub struct Lowerer<'s, 'a> {
@@ -44,6 +48,8 @@ pub struct Lowerer<'s, 'a> {
     pub(crate) purpose: Purpose,
     pub(crate) kinds_of_records: FxHashMap<RecordId, Kinds>,
     pub(crate) internal_kinds: u32,
+    /// The records that the host may pass in.
+    pub(crate) buildable: Vec<RecordId>,
     pub(crate) shapes: FxHashMap<u32, Rc<Shape>>,
     pub(crate) strings: FxHashMap<Box<[u8]>, DataId>,
     pub(crate) bare_variants: FxHashMap<u32, DataId>,
@@ -69,6 +75,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             purpose,
             kinds_of_records: FxHashMap::default(),
             internal_kinds: 0,
+            buildable: Vec::new(),
             shapes: FxHashMap::default(),
             strings: FxHashMap::default(),
             bare_variants: FxHashMap::default(),
@@ -82,6 +89,9 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         lowerer.record_kinds(RecordId::RESULT);
         lowerer.module.volatile_global(Module::SITE, Raw::I64);
         lowerer.module.entry = lowerer.declare(Symbol::Entry(root));
+        if purpose != Purpose::Comptime {
+            lowerer.declare_interface();
+        }
         lowerer
     }
 
@@ -94,7 +104,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         let declared = &self.module.functions[id];
         if declared.blocks.is_empty() && declared.import.is_none() {
             let symbol = self.symbols[id.as_u32() as usize];
-            if matches!(symbol, Symbol::Function(function) if matches!(self.sema.functions[function].role, Role::Extern(_)))
+            if matches!(symbol, Symbol::Function(function) if matches!(self.sema.functions[function].role, Role::Extern(ref library) if library == "program"))
             {
                 self.descriptions.push((id, self.extent()));
             }
@@ -144,6 +154,22 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             Symbol::Entry(_) => nyir::Function::new("<start>".into(), Vec::new(), Some(Raw::I32)),
             Symbol::Function(function) => self.declaration(function, None),
             Symbol::Default(function, index) => self.declaration(function, Some(index)),
+            Symbol::Export(function) | Symbol::Import(function) => {
+                let inner = self.declaration(function, None);
+                let crossing = |ty| if ty == Raw::Val { Raw::Ptr } else { ty };
+                let params = inner.params.into_iter().map(crossing).collect();
+                let mut outer = nyir::Function::new(
+                    format!("{}.<host>", inner.name).into(),
+                    params,
+                    inner.result.map(crossing),
+                );
+                let import = Import {
+                    module: Module::HOST.into(),
+                    name: self.sema.functions[function].symbol(),
+                };
+                outer.import = (symbol == Symbol::Import(function)).then_some(import);
+                outer
+            }
             Symbol::Thunk(function) => {
                 let name = format!("{}.<value>", self.sema.functions[function].name);
                 let mut thunk = nyir::Function::new(
@@ -201,13 +227,16 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             () => Inlining::BySize,
         };
         declared.hints = Hints { inlining, cold, ..declared.hints };
-        if let (Role::Extern(module), Some(name)) = (&function.role, function.symbol()) {
+        declared.hints.library |= matches!(function.role, Role::Extern(_));
+        if let Role::Extern(module) = &function.role
+            && module.starts_with("nytrix_")
+        {
             let narrow = |ty: Type| {
                 if matches!(ty, Type::Int(int) if int.bits <= 32) { Raw::I32 } else { raw_type(ty) }
             };
             declared.params = taken.iter().map(|parameter| narrow(parameter.ty)).collect();
             declared.result = declared.result.map(|_| narrow(result));
-            declared.import = Some(Import { module: module.clone(), name });
+            declared.import = Some(Import { module: module.clone(), name: function.symbol() });
         }
         declared
     }

@@ -241,6 +241,11 @@ impl Function {
         self.blocks.values().flat_map(|block| block.insts.iter().copied())
     }
 
+    /// Whether this is an import that may call the module's exports.
+    pub fn may_reenter(&self) -> bool {
+        self.import.as_ref().is_some_and(|import| import.module == crate::Module::HOST)
+    }
+
     pub fn has_cycle(&self) -> bool {
         self.blocks.keys().any(|block| self.successors(block).iter().any(|&next| next <= block))
     }

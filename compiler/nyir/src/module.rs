@@ -63,6 +63,10 @@ pub struct Module {
     pub data: PrimaryMap<DataId, Data>,
     /// Takes nothing, and gives the exit status.
     pub entry: FuncId,
+    /// What else the host may call, once the entry function has run.
+    pub exports: Vec<(SmolStr, FuncId)>,
+    /// More members for the JSON object that describes the module, each after a comma.
+    pub interface: String,
 }
 
 impl Module {
@@ -73,6 +77,14 @@ impl Module {
     pub const SITE: &str = "rt:site";
     pub const ROOTS_START: &str = "rt:roots_start";
     pub const ROOTS_END: &str = "rt:roots_end";
+
+    /// The import module of `extern "host"`. Its functions may call the exports.
+    pub const HOST: &str = "host";
+
+    /// The functions that the host calls.
+    pub fn roots(&self) -> impl Iterator<Item = FuncId> {
+        [self.entry].into_iter().chain(self.exports.iter().map(|(_, function)| *function))
+    }
 
     pub fn runtime_function(&self, name: &str) -> Option<FuncId> {
         let has_name =

@@ -47,7 +47,7 @@ impl Reach {
     fn from_entry(source: &mut dyn Source) -> Self {
         let mut reach = Self::default();
         [Kinds::NIL, Kinds::BOOL, Kinds::INT].into_iter().for_each(|kind| reach.construct(kind));
-        reach.pending.push((source.module().entry, Function::ENTRY));
+        reach.pending.extend(source.module().roots().map(|root| (root, Function::ENTRY)));
         let mut helpers = Vec::new();
         while let Some((function, block)) = reach.pending.pop() {
             if std::mem::replace(&mut reach.blocks[function][block], true) {

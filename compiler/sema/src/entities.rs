@@ -92,11 +92,11 @@ impl Function {
         self.span().file.is_library()
     }
 
-    /// The name after `as`, of an extern function.
-    pub fn symbol(&self) -> Option<SmolStr> {
+    /// What an extern function is called outside the program.
+    pub fn symbol(&self) -> SmolStr {
         match &self.syntax.body {
-            ast::Body::Absent(symbol) => symbol.clone(),
-            _ => None,
+            ast::Body::Absent(Some(symbol)) => symbol.clone(),
+            _ => self.name.clone(),
         }
     }
 

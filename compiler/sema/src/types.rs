@@ -232,7 +232,7 @@ impl Sema<'_> {
         })
     }
 
-    pub(crate) fn arguments(&self, ty: Type) -> &[Type] {
+    pub fn arguments(&self, ty: Type) -> &[Type] {
         &self.types.lists[ty.arguments().0 as usize]
     }
 

@@ -12,7 +12,7 @@ use crate::select::{constant, value_type};
 
 /// Tells a host the version of the module format, and what the exports take and give.
 const DESCRIPTION: &str =
-    r#"{"version":1,"exports":[{"name":"main","parameters":[],"result":"i32"}]}"#;
+    r#""version":1,"exports":[{"name":"main","parameters":[],"result":"i32"}]"#;
 
 /// What the code of a function needs to know of the module.
 pub struct Indices {
@@ -64,6 +64,9 @@ pub fn emit(module: &Module) -> Result<Vec<u8>, String> {
     let mut exports = ExportSection::new();
     exports.export("memory", ExportKind::Memory, 0);
     exports.export("main", ExportKind::Func, indices.functions[module.entry]);
+    for (name, function) in &module.exports {
+        exports.export(name, ExportKind::Func, indices.functions[*function]);
+    }
     let mut name_section = NameSection::new();
     name_section.functions(&names);
 
@@ -76,7 +79,8 @@ pub fn emit(module: &Module) -> Result<Vec<u8>, String> {
     wasm.section(&memory(&indices.layout)).section(&globals(module)).section(&exports);
     table.iter().for_each(|(_, elements)| _ = wasm.section(elements));
     wasm.section(&code).section(&data(&indices.layout));
-    wasm.section(&CustomSection { name: "nytrix".into(), data: DESCRIPTION.as_bytes().into() });
+    let description = format!("{{{DESCRIPTION}{}}}", module.interface);
+    wasm.section(&CustomSection { name: "nytrix".into(), data: description.as_bytes().into() });
     wasm.section(&name_section);
     Ok(wasm.finish())
 }

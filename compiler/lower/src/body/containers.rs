@@ -54,17 +54,28 @@ impl Body<'_, '_, '_> {
         fields: &[(Expr, usize)],
         tail: Option<&Expr>,
     ) -> Operand {
-        let (shape, ty) = (self.lowerer.shape(record, variant), self.lowerer.sema.type_of(record));
-        if fields.is_empty() && self.lowerer.sema.records[record].kind == RecordKind::Union {
-            let only = self.lowerer.bare_variant(object::kind_in_header(shape.header));
-            return Operand { value: self.ir.function.floating(Op::Data(only), Raw::Val), ty };
-        }
+        let shape = self.lowerer.shape(record, variant);
         let mut values = vec![self.nil().value; shape.fields.len()];
         for (value, index) in fields {
             values[*index] = self.expression_as(value, shape.fields[*index].0).value;
         }
         let tail = tail.map(|size| self.expression(size).value);
-        Operand { value: self.new_object(&shape, &values, tail), ty }
+        self.variant(record, variant, &values, tail)
+    }
+
+    pub(super) fn variant(
+        &mut self,
+        record: RecordId,
+        variant: usize,
+        fields: &[Value],
+        tail: Option<Value>,
+    ) -> Operand {
+        let (shape, ty) = (self.lowerer.shape(record, variant), self.lowerer.sema.type_of(record));
+        if fields.is_empty() && self.lowerer.sema.records[record].kind == RecordKind::Union {
+            let only = self.lowerer.bare_variant(object::kind_in_header(shape.header));
+            return Operand { value: self.ir.function.floating(Op::Data(only), Raw::Val), ty };
+        }
+        Operand { value: self.new_object(&shape, fields, tail), ty }
     }
 
     pub(super) fn field(&mut self, object: &Expr, field: FieldRef) -> Operand {

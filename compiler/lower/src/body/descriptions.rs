@@ -12,6 +12,7 @@ impl Body<'_, '_, '_> {
     pub(super) fn description(&mut self, function: FunctionId) {
         match self.lowerer.sema.functions[function].name.clone().as_str() {
             "declared_operator" => self.declared_operator(),
+            "record_build" => self.record_build(),
             "source_name" => {
                 let file = self.param(0, Type::INT);
                 for (name, number) in self.lowerer.file_names.clone().into_iter().zip(0..) {
@@ -90,6 +91,26 @@ impl Body<'_, '_, '_> {
                     Some(method) => self.call_function(method, None, &[value]),
                     None => self.nil(),
                 }
+            }
+        }
+    }
+
+    fn record_build(&mut self) {
+        let (wanted, fields) = (self.param(0, Type::INT), self.param(1, Type::LIST));
+        for record in self.lowerer.buildable.clone() {
+            for variant in 0..self.lowerer.sema.variants(record).len() {
+                let kind = self.lowerer.variant_kind(record, variant);
+                self.return_if_equal(wanted, kind.first.into(), |body| {
+                    let mut values = Vec::new();
+                    for (&(ty, _), index) in
+                        body.lowerer.shape(record, variant).fields.iter().zip(0..)
+                    {
+                        let index = body.int(index);
+                        let field = body.runtime("list_get", &[fields, index]);
+                        values.push(body.convert(field, ty).value);
+                    }
+                    body.variant(record, variant, &values, None)
+                });
             }
         }
     }

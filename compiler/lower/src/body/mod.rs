@@ -6,6 +6,7 @@ mod closures;
 mod containers;
 mod control;
 mod conversions;
+mod crossing;
 mod descriptions;
 mod expressions;
 mod intrinsics;
@@ -66,6 +67,8 @@ pub(crate) fn lower(
         Symbol::Thunk(function) => body.thunk(function),
         Symbol::Default(function, index) => body.default(function, index),
         Symbol::Getter(global) => body.getter(global),
+        Symbol::Export(function) => body.export(function),
+        Symbol::Import(_) => {}
     }
     body.ir.finish()
 }
@@ -83,7 +86,10 @@ impl Body<'_, '_, '_> {
 
     fn function(&mut self, id: FunctionId) {
         self.result = self.lowerer.sema.result_type(id);
-        let Some(body) = self.lowerer.sema.body(id) else { return self.description(id) };
+        let Some(body) = self.lowerer.sema.body(id) else {
+            let is_host = !self.lowerer.sema.functions[id].is_library();
+            return if is_host { self.host_call(id) } else { self.description(id) };
+        };
         let is_tailcall = self.lowerer.sema.functions[id].has_attribute("tailcall");
         self.has_labels = body.has_labels;
         self.bind_parameters(id, &body, body.parameters.len(), is_tailcall);

@@ -41,6 +41,9 @@ impl Summaries {
             let own = &mut summaries.functions[id];
             own.collects = Some(id) == collector;
             own.writes = if function.import.is_some() { Alias::RAW.bit() } else { 0 };
+            if function.may_reenter() {
+                (own.collects, own.writes) = (true, Effects::ALL_WRITES);
+            }
             let returning = Cfg::of(function).returning_blocks(function);
             for (block, data) in function.blocks.iter() {
                 own.may_panic |= data.terminator == Terminator::Throw;

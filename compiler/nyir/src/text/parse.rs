@@ -63,6 +63,9 @@ impl Parser<'_> {
         match *words {
             [] => {}
             ["entry", name] => self.module.entry = self.function_named(name)?,
+            ["export", name, function] => {
+                self.module.exports.push((name.into(), self.function_named(function)?))
+            }
             ["global", name, ty, initial, ref flags @ ..] => {
                 let name = name.strip_prefix('@')?.strip_suffix(':')?.into();
                 let (ty, initial) = (Type::named(ty)?, number(initial)?);

@@ -7,6 +7,11 @@ use crate::{
 pub fn print(module: &Module) -> String {
     let mut lines = Vec::new();
     lines.extend(module.functions.get(module.entry).map(|entry| format!("entry @{}", entry.name)));
+    let exports = module.exports.iter();
+    lines
+        .extend(exports.map(|(name, function)| {
+            format!("export {name} @{}", module.functions[*function].name)
+        }));
     for global in module.globals.values() {
         let volatile = if global.volatile { " volatile" } else { "" };
         lines.push(format!(

@@ -57,10 +57,12 @@ pub fn run(module: &mut Module) {
     module.data[data] = Data::zeroed(size);
 }
 
-/// The functions that make an indirect call, or reach one.
+/// The functions that make an indirect call or call the host, or that reach one which does.
 fn functions_that_call_back(module: &Module, graph: &CallGraph) -> Table<FuncId, bool> {
-    let is_direct =
-        |function: &Function| function.insts().any(|value| function[value].op == Op::CallIndirect);
+    let is_direct = |function: &Function| {
+        function.may_reenter()
+            || function.insts().any(|value| function[value].op == Op::CallIndirect)
+    };
     let mut found: Table<FuncId, bool> =
         module.functions.iter().map(|(id, f)| (id, is_direct(f))).collect();
     let mut changed = true;

@@ -109,6 +109,13 @@ impl StartUp<'_> {
                 Op::Data(data) => pending.extend(self.module.data[data].code.map(Op::Func)),
                 Op::Call(id) | Op::Func(id) if !std::mem::replace(&mut self.seen[id], true) => {
                     let function = &self.module.functions[id];
+                    pending.extend(
+                        self.module
+                            .roots()
+                            .skip(1)
+                            .filter(|_| function.may_reenter())
+                            .map(Op::Call),
+                    );
                     let operands =
                         function.operands().filter(|&operand| function[operand].op.floats());
                     pending

@@ -9,7 +9,7 @@ use crate::finish::implicit_callees;
 pub fn run(module: &mut Module) {
     let (mut functions, mut globals, mut data) = (Table::new(), Table::new(), Table::new());
     let mut helpers = FxHashSet::default();
-    let mut pending = vec![module.entry];
+    let mut pending: Vec<_> = module.roots().collect();
     while let Some(id) = pending.pop() {
         if std::mem::replace(&mut functions[id], true) {
             continue;
@@ -37,7 +37,9 @@ pub fn run(module: &mut Module) {
     let functions = retain(&mut module.functions, &functions);
     let globals = retain(&mut module.globals, &globals);
     let data = retain(&mut module.data, &data);
-    module.entry = functions[module.entry].unwrap_or(module.entry);
+    for root in module.exports.iter_mut().map(|(_, function)| function).chain([&mut module.entry]) {
+        *root = functions[*root].unwrap_or(*root);
+    }
     module
         .data
         .values_mut()

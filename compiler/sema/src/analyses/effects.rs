@@ -12,6 +12,7 @@ type Effects = u8;
 const NAMES: [&str; 4] = ["io", "alloc", "ffi", "thread"];
 const IO: Effects = 1;
 const ALLOC: Effects = 2;
+const FFI: Effects = 4;
 const THREAD: Effects = 8;
 const ALL: Effects = 15;
 
@@ -133,6 +134,7 @@ impl Search<'_, '_> {
         let function = &self.sema.functions[written];
         let module = self.sema.modules[function.module].name.as_str();
         let effects = match &function.role {
+            Role::Extern(_) if !function.is_library() => return FFI,
             _ if !function.is_library() => 0,
             Role::Extern(library) => return if library.starts_with("nytrix_") { IO } else { 0 },
             _ if matches!(module, "std.internal.tasks" | "std.os.async" | "std.os.thread") => {

@@ -104,7 +104,7 @@ impl Checker<'_, '_> {
     pub(super) fn refuse_unavailable(&mut self, id: FunctionId, span: Span) -> Option<Expr> {
         let function = &self.sema.functions[id];
         let feature = match &function.role {
-            Role::Extern(_) if !function.is_library() => {
+            Role::Extern(library) if !function.is_library() && library != "host" => {
                 format!("calling the extern function `{}`", function.name)
             }
             _ if function.is_library() && !self.in_library() => {

@@ -43,6 +43,26 @@ impl Sema<'_> {
         }
     }
 
+    /// The functions in the entry file's `module` list, which the host may call.
+    pub fn exports(&mut self) -> Vec<(SmolStr, crate::FunctionId)> {
+        let mut exports: Vec<(SmolStr, _)> = Vec::new();
+        let inner = &self.modules[self.modules.entry].inner;
+        let Some(&header) =
+            inner.iter().find(|&&module| self.modules[module].form == super::Form::Header)
+        else {
+            return exports;
+        };
+        for export in self.modules[header].exports.clone().unwrap_or_default() {
+            if let Ok(Entity::Function(function)) = self.lookup(header, &export.name.text)
+                && matches!(self.functions[function].role, crate::Role::Declared)
+                && exports.iter().all(|(name, _)| *name != export.name.text)
+            {
+                exports.push((export.name.text, function));
+            }
+        }
+        exports
+    }
+
     /// At the top level, assigning to a name that is no variable declares a global.
     fn declare_assigned(&mut self, module: ModuleId, statement: &StmtKind) {
         let names = match statement {

@@ -119,6 +119,7 @@ fn functions_that_run_once(
 ) -> Table<FuncId, bool> {
     let mut repeated: Table<FuncId, bool> =
         graph.address_taken.iter().map(|&id| (id, true)).collect();
+    module.exports.iter().for_each(|(_, function)| repeated[*function] = true);
     let mut once = Table::new();
     for &id in graph.bottom_up.iter().rev() {
         let function = &module.functions[id];

@@ -1,0 +1,76 @@
+//! Exports and host functions. Numbers cross as they are, and other values in blocks.
+
+use nytrix_nyir::{Module, Op, Terminator, Type as Raw, Value};
+use nytrix_sema::{FunctionId, Type};
+
+use super::unwinding::Scope;
+use super::{Body, Operand};
+use crate::objects::raw_type;
+use crate::symbols::Symbol;
+
+impl Body<'_, '_, '_> {
+    fn send(&mut self, value: Operand) -> Value {
+        if raw_type(value.ty) == Raw::Val {
+            self.runtime("block_of", &[value]).value
+        } else {
+            value.value
+        }
+    }
+
+    /// Gives a value that has yet to meet `ty`.
+    fn receive(&mut self, value: Value, ty: Type) -> Operand {
+        match raw_type(ty) {
+            Raw::Val => self.runtime("value_in", &[Operand { value, ty: Type::PTR }]),
+            Raw::I64 if ty != Type::U64 => Operand { value, ty: Type::INT },
+            Raw::I32 => Operand {
+                value: self.ir.compare_to(nytrix_nyir::Condition::NotEqual, value, 0),
+                ty,
+            },
+            _ => Operand { value, ty },
+        }
+    }
+
+    /// No panic leaves an export: the host asks for it afterward.
+    pub(super) fn export(&mut self, function: FunctionId) {
+        let (site, none) =
+            (self.lowerer.module.volatile_global(Module::SITE, Raw::I64), self.ir.int(0));
+        self.ir.emit(Op::GlobalSet(site), &[none], None);
+        let handler = self.ir.add_block();
+        self.scopes.push(Scope::Try(handler));
+        let mut arguments = Vec::new();
+        for (index, parameter) in
+            self.lowerer.sema.signature(function).parameters.iter().enumerate()
+        {
+            let given = self.ir.function.param(index);
+            arguments.push(self.receive(given, parameter.ty));
+        }
+        let result = self.call_function(function, None, &arguments);
+        let result = self.ir.function.result.map(|_| self.send(result));
+        self.ir.end_then(Terminator::Return(result), handler);
+        self.scopes.pop();
+        self.runtime("note_export_error", &[]);
+        let unused = self.ir.function.result.map(|ty| self.ir.constant(ty, 0));
+        self.ir.end(Terminator::Return(unused));
+    }
+
+    pub(super) fn host_call(&mut self, function: FunctionId) {
+        let mut arguments = Vec::new();
+        for (index, parameter) in
+            self.lowerer.sema.signature(function).parameters.iter().enumerate()
+        {
+            let argument = self.param(index, parameter.ty);
+            arguments.push(self.send(argument));
+        }
+        let import = self.lowerer.declare(Symbol::Import(function));
+        let result = self.lowerer.module.functions[import].result;
+        // The host may call exports, which move the site on.
+        let site = self.lowerer.module.volatile_global(Module::SITE, Raw::I64);
+        let saved = self.ir.emit(Op::GlobalGet(site), &[], Raw::I64);
+        let returned = self.emit_call(Op::Call(import), &arguments, result);
+        self.ir.emit(Op::GlobalSet(site), &[saved], None);
+        self.runtime("raise_host_error", &[]);
+        let result =
+            if result.is_some() { self.receive(returned, self.result) } else { self.nil() };
+        self.finish_with(result);
+    }
+}

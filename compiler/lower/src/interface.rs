@@ -1,0 +1,168 @@
+//! What a module shows its host besides `main`, as `docs/host-imports.md` describes it.
+
+use nytrix_nyir::Module;
+use nytrix_nyir::object::Kinds;
+use nytrix_sema::{FunctionId, RecordId, RecordKind, Role, Type};
+
+use crate::Lowerer;
+use crate::symbols::Symbol;
+
+/// The exports by which a host moves values, and their functions in the runtime.
+const SERVICES: [(&str, &str); 4] = [
+    ("allocate", "raw_allocate"),
+    ("free", "raw_free"),
+    ("take_error", "take_export_error"),
+    ("throw", "note_host_error"),
+];
+
+impl Lowerer<'_, '_> {
+    fn host_functions(&self) -> Vec<FunctionId> {
+        let functions = self.sema.functions.iter();
+        functions.filter(|(_, function)| matches!(&function.role, Role::Extern(library) if library == Module::HOST)).map(|(id, _)| id).collect()
+    }
+
+    pub(crate) fn declare_interface(&mut self) {
+        let (exports, host) = (self.sema.exports(), self.host_functions());
+        for (name, function) in &exports {
+            let wrapper = self.declare(Symbol::Export(*function));
+            self.module.exports.push((format!("export:{name}").into(), wrapper));
+        }
+        if exports.is_empty() && host.is_empty() {
+            return;
+        }
+        for (name, function) in SERVICES {
+            let function = self.runtime_function(function);
+            self.module
+                .exports
+                .extend(function.map(|function| (format!("nytrix:{name}").into(), function)));
+        }
+        let mut pending = vec![self.sema.type_of(RecordId::RESULT)];
+        for function in exports.into_iter().map(|(_, function)| function).chain(host) {
+            pending.extend(
+                self.sema.signature(function).parameters.iter().map(|parameter| parameter.ty),
+            );
+            pending.push(self.sema.result_type(function));
+        }
+        while let Some(ty) = pending.pop() {
+            pending.extend(self.sema.arguments(ty));
+            if let Type::Record(record, _) = ty
+                && !self.buildable.contains(&record)
+            {
+                self.buildable.push(record);
+                self.record_kinds(record);
+                pending.extend(
+                    self.sema
+                        .variants(record)
+                        .iter()
+                        .flat_map(|variant| &variant.fields)
+                        .map(|field| field.ty),
+                );
+            }
+        }
+    }
+
+    /// The members that the description of `linked` has besides those of every module.
+    pub fn interface(&mut self, linked: &Module) -> String {
+        if linked.exports.is_empty() {
+            return String::new();
+        }
+        let functions: Vec<_> = self
+            .sema
+            .exports()
+            .iter()
+            .map(|(name, function)| self.describe_function(name, *function))
+            .collect();
+        let mut host = Vec::new();
+        for function in self.host_functions() {
+            let name = self.sema.functions[function].symbol();
+            let imports = linked.functions.values().filter_map(|function| function.import.as_ref());
+            if imports
+                .filter(|import| import.module == Module::HOST)
+                .any(|import| import.name == name)
+            {
+                host.push(self.describe_function(&name, function));
+            }
+        }
+        let kinds = self
+            .records
+            .0
+            .clone()
+            .into_iter()
+            .zip(Kinds::RECORD.first..)
+            .filter(|((record, _), _)| *record != RecordId::RESULT);
+        let records: Vec<_> = kinds
+            .map(|((record, variant), kind)| self.describe_record(kind, record, variant))
+            .collect();
+        format!(
+            r#","functions":[{}],"host":[{}],"records":[{}]"#,
+            functions.join(","),
+            host.join(","),
+            records.join(",")
+        )
+    }
+
+    fn describe_function(&mut self, name: &str, function: FunctionId) -> String {
+        let (signature, result) = (self.sema.signature(function), self.sema.result_type(function));
+        let parameters = self.describe_all(
+            signature.parameters.iter().map(|parameter| (parameter.name.as_str(), parameter.ty)),
+        );
+        format!(
+            r#"{{"name":{},"parameters":{parameters},"result":{}}}"#,
+            quoted(name),
+            self.describe_type(result)
+        )
+    }
+
+    fn describe_record(&mut self, kind: u32, record: RecordId, variant: usize) -> String {
+        let declared = &self.sema.variants(record)[variant];
+        let fields =
+            self.describe_all(declared.fields.iter().map(|field| (field.name.as_str(), field.ty)));
+        let record = &self.sema.records[record];
+        let variant = if record.kind == RecordKind::Union {
+            quoted(&declared.name)
+        } else {
+            "null".to_owned()
+        };
+        format!(
+            r#"{{"kind":{kind},"type":{},"variant":{variant},"fields":{fields}}}"#,
+            quoted(&record.name)
+        )
+    }
+
+    fn describe_all<'n>(&self, named: impl Iterator<Item = (&'n str, Type)>) -> String {
+        let entries: Vec<_> = named
+            .map(|(name, ty)| {
+                format!(r#"{{"name":{},"type":{}}}"#, quoted(name), self.describe_type(ty))
+            })
+            .collect();
+        format!("[{}]", entries.join(","))
+    }
+
+    fn describe_type(&self, ty: Type) -> String {
+        let name = match ty {
+            Type::Nullable(_) => "nullable".to_owned(),
+            Type::List(_) | Type::Set(_) | Type::Dict(_) | Type::Tuple(_) | Type::Record(..) => {
+                self.sema.type_name(ty.bare())
+            }
+            Type::Int(_) | Type::Float(_) => return quoted(&self.sema.type_name(ty)),
+            Type::Never => return quoted("nil"),
+            _ if ty.is_dynamic() => return quoted("any"),
+            _ => return quoted(&self.sema.type_name(ty.kind())),
+        };
+        let arguments: Vec<_> =
+            self.sema.arguments(ty).iter().map(|&argument| self.describe_type(argument)).collect();
+        format!(r#"{{"name":{},"arguments":[{}]}}"#, quoted(&name), arguments.join(","))
+    }
+}
+
+/// A template can make a name of any text.
+fn quoted(text: &str) -> String {
+    let escape = |c: char| {
+        if c < ' ' || c == '"' || c == '\\' {
+            format!("\\u{:04x}", u32::from(c))
+        } else {
+            c.to_string()
+        }
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+}
