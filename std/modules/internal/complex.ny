@@ -3,6 +3,8 @@
 struct complex { f64 re = 0.0, f64 im = 0.0 }
 
 impl complex {
+   fn re(self z) f64 { z.re }
+   fn im(self z) f64 { z.im }
    fn real(self z) f64 { z.re }
    fn imag(self z) f64 { z.im }
    fn conj(self z) self { complex(z.re, -z.im) }
@@ -35,10 +37,3 @@ impl complex {
    operator == self: bool = same
    operator != self: bool = different
 }
-
-;; `z.re` reads the field. These serve `z.re()`.
-@method(complex, name = re)
-fn _re(complex z) f64 { z.re }
-
-@method(complex, name = im)
-fn _im(complex z) f64 { z.im }

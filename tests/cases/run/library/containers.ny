@@ -60,4 +60,8 @@ shows([bytes_get(raw, 1), bytes_get(raw, -1), raw.to_list, raw.as_bytes, raw.lon
    "[255, 0, [0, 255], [0, 255], 255]")
 shows([2.9.long, (-5).long, "xz1".unhex, (2 ^ 64).bytes.len], "[2, -5, [0, 1], 9]")
 fails("expects", fn() { opaque(nil).long })
+
+def list<int> drained = []
+drained.pop()
+shows([drained.pop() ?? 5, drained.pop() == nil], "[5, true]")
 finish()
