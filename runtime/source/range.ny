@@ -8,9 +8,8 @@ fn range_new(int start, int stop, int step) range {
 }
 
 fn range_inclusive(any first, any last) range {
-   if !(is_integer(first) && is_integer(last)) { unsupported_operands("..", first, last) }
-   def int start = expect_int(first, "int")
-   def int end = expect_int(last, "int")
+   def int start = range_end(first)
+   def int end = range_end(last)
    Range(start, end + 1, 1, start > end ? 0 : count_through(end - start))
 }
 

@@ -5,6 +5,13 @@ fn str_matches_at(str s, int offset, str part) bool {
    memory_compare(str_data(s) + offset, str_data(part), str_size(part)) == 0
 }
 
+;; `part` is not empty, and fits at `offset`. Its last byte rules out most near misses at once.
+fn occurs_at(str s, int offset, str part) bool {
+   def int last = str_size(part) - 1
+   if str_byte(s, offset + last) != str_byte(part, last) { return false }
+   last == 0 || memory_compare(str_data(s) + offset, str_data(part), last) == 0
+}
+
 ;; The first offset of `part` at or after `from`, or -1.
 fn str_find(str s, str part, int from) int {
    def int stop = str_size(s) - str_size(part) + 1
@@ -13,15 +20,16 @@ fn str_find(str s, str part, int from) int {
    if str_size(part) == 0 { return at }
    while true {
       at = memory_find(str_data(s), at, stop, str_byte(part, 0))
-      if at < 0 || str_size(part) == 1 || str_matches_at(s, at, part) { break }
+      if at < 0 || occurs_at(s, at, part) { break }
       at += 1
    }
    at
 }
 
 fn str_find_last(str s, str part) int {
+   if str_size(part) == 0 { return str_size(s) }
    for(mut at = str_size(s) - str_size(part) at >= 0 at -= 1){
-      if str_matches_at(s, at, part) { return at }
+      if occurs_at(s, at, part) { return at }
    }
    return -1
 }

@@ -36,6 +36,12 @@ pub fn benchmarks() -> Vec<Test> {
     files_under("tests/bench", "ny").iter().flat_map(tests_of).collect()
 }
 
+/// Values too large for the slow modes as well.
+pub fn scale() -> Vec<Test> {
+    let program = Path::new("tests/programs/scale.ny");
+    must_print("scale", program, &program.with_extension("out"), &[mode::O0, mode::O2])
+}
+
 /// `examples/NAME.ny`, and `examples/NAME/main.ny` with the modules around it.
 pub fn examples() -> Vec<Test> {
     let is_entry = |path: &&PathBuf| match path.components().count() {

@@ -37,6 +37,7 @@ fn main() -> ExitCode {
     let suites = [
         ("benchmarks", folders::benchmarks()),
         ("memory", memory::tests()),
+        ("scale", folders::scale()),
         ("cases", folders::cases()),
         ("examples", folders::examples()),
         ("docs", docs::tests()),

@@ -20,3 +20,4 @@ def top = (most - 2)..most
 print(top.len, top[-1], top.contains(most), range(least, most, most).len)
 print(range(10, 0, -3).contains(4.0), range(10, 0, -3).contains(4.5), range(10, 0, -3).contains(-2))
 print([1, 2, 3][::most], [1, 2, 3][::least], [1, 2, 3][-(2 ^ 70):2 ^ 70])
+try { print(0..most + 1) } catch e { print(e.contains("unsupported operand")) }
