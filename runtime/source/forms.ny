@@ -37,6 +37,8 @@ fn read_before_declaration(str name) never {
    panic_with_text(f"`{name}` is read before its declaration has run")
 }
 
+fn ended_without_value(str name) never { panic_with_text(f"`{name}` ended without a value") }
+
 fn unwrap_failed(any error) never { panic_with_text(f"unwrapped an Err: {error}") }
 
 fn not_a_result(any value) never { panic_with_text(f"? expects a Result, got {type_name(value)}") }

@@ -70,5 +70,6 @@ codes! {
     MacroStatement = "W0007",
     DoubledBrace = "W0008",
     ReplacedFunction = "W0009",
+    IndexNotUnpacked = "W0010",
     ComptimeOutput = "N0001",
 }

@@ -61,14 +61,13 @@ fn thread_jumps(function: &mut Function) -> bool {
                 }
             }
             (&[phi], Terminator::Branch(test, targets))
-                if test == phi && function[phi].op == Op::Phi =>
+                if test == phi
+                    && function[phi].op == Op::Phi
+                    && uses.get_or_insert_with(|| function.use_counts())[phi] == 1
+                    && !targets.into_iter().any(is_loop_header) =>
             {
-                if uses.get_or_insert_with(|| function.use_counts())[phi] == 1
-                    && !targets.into_iter().any(is_loop_header)
-                {
-                    for &from in cfg.predecessors(block) {
-                        changed |= thread_branch(function, from, block, targets);
-                    }
+                for &from in cfg.predecessors(block) {
+                    changed |= thread_branch(function, from, block, targets);
                 }
             }
             _ => {}

@@ -82,7 +82,12 @@ impl Checker<'_, '_> {
                     self.index(whole.clone(), Expr::literal(index.into(), span), span)
                 }
                 (Some(shared), _) => shared.clone(),
-                (None, Some(value)) => self.expression(value),
+                (None, Some(value)) => {
+                    self.being_bound.push(target.name.text.clone());
+                    let value = self.expression(value);
+                    self.being_bound.pop();
+                    value
+                }
                 (None, None) => self.zero(ty.unwrap_or(Type::INT), span),
             };
             let statement = store(self, target, ty, value);

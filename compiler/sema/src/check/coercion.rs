@@ -184,7 +184,10 @@ impl Checker<'_, '_> {
             (Type::Nullable(_), _)
                 if self.sema.is_assignable(self.sema.without_nil(value.ty), to) =>
             {
-                error.hint("it may be `nil`: test it with `!= nil`, or give a fallback with `??`")
+                error.hint(match value.kind {
+                    ExprKind::Local(_) => "it may be `nil`: test it with `!= nil`, or give a fallback with `??`",
+                    _ => "it may be `nil`, and a test narrows only a local: bind it with `def`, then test that",
+                })
             }
             (Type::Float(_) | Type::Bool | Type::Str, Type::Int(_)) => {
                 error.hint("`int(x)` converts it")

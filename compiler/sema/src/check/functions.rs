@@ -24,6 +24,7 @@ pub(crate) fn function(sema: &mut Sema, root: FunctionId) {
         scopes: Default::default(),
         flow: Default::default(),
         read: Default::default(),
+        being_bound: Vec::new(),
         assigned_copies: Default::default(),
         initialized: Default::default(),
         mixed_dicts: Vec::new(),
@@ -101,10 +102,19 @@ impl Checker<'_, '_> {
     }
 
     /// Has `value` meet the result type, or add to it.
-    pub(super) fn returned(&mut self, value: Expr) -> Expr {
+    pub(super) fn returned(&mut self, mut value: Expr) -> Expr {
         match self.frame.result {
             Some(Type::Nil | Type::Never) => value,
-            Some(declared) => self.coerce(value, declared),
+            Some(declared) => {
+                if !declared.admits_nil() {
+                    let name = Expr::text(
+                        &self.sema.functions[self.frame.function].syntax.name.text,
+                        value.span,
+                    );
+                    panic_without_value(&mut value, &name);
+                }
+                self.coerce(value, declared)
+            }
             None => {
                 self.frame.returned = self.sema.join(self.frame.returned, value.ty);
                 value
@@ -191,6 +201,19 @@ impl Checker<'_, '_> {
             _ => Expr::int(0, span).after(vec![value]),
         }
     }
+}
+
+/// Ends in a panic each way through `result` that gives no value.
+fn panic_without_value(result: &mut Expr, function: &Expr) {
+    if result.ty == Type::Nil
+        && !matches!(result.kind, ExprKind::Nil)
+        && result.tails_mut().is_empty()
+    {
+        let panic =
+            Expr::runtime("ended_without_value", vec![function.clone()], Type::Never, result.span);
+        *result = panic.after(vec![std::mem::replace(result, Expr::nil(function.span))]);
+    }
+    result.tails_mut().into_iter().for_each(|tail| panic_without_value(tail, function));
 }
 
 fn mark_tail_calls(expr: &mut Expr, function: FunctionId, is_tail: bool) {

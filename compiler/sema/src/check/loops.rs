@@ -1,6 +1,6 @@
 //! `while` and `for`. Each becomes a test, a body and a step.
 
-use nytrix_base::{Code, Span};
+use nytrix_base::{Code, Diagnostic, Span};
 use nytrix_syntax::ast;
 
 use super::facts::Fact;
@@ -56,6 +56,7 @@ impl Checker<'_, '_> {
 
     pub(super) fn each_loop(&mut self, syntax: &ast::Each, span: Span) -> Expr {
         let source = self.expression(&syntax.source);
+        self.warn_if_unpacking_is_meant(syntax, &source);
         let source = self.unwrapped(source);
         let (mut before, mut steps) = (Vec::new(), Vec::new());
         let walk = match self.counted(source) {
@@ -87,6 +88,32 @@ impl Checker<'_, '_> {
             ExprKind::Loop(Box::new([walk.test, body, Expr::block(steps, span)])),
         )
         .after(before)
+    }
+
+    fn warn_if_unpacking_is_meant(&mut self, syntax: &ast::Each, source: &Expr) {
+        let (Some(index), ExprKind::Call(call)) = (&syntax.index, &source.unconverted().kind)
+        else {
+            return;
+        };
+        let function = &self.sema.functions[call.written];
+        let gives_pairs = function.is_library()
+            && matches!(function.name.as_str(), "items" | "dict_items" | "enumerate" | "zip2");
+        if gives_pairs && !matches!(index.text.as_str(), "i" | "j" | "index" | "_") {
+            let message =
+                format!("`{}` is the whole pair here, and `{index}` counts from 0", syntax.item);
+            let hint = format!(
+                "to unpack it, write `for pair in ... {{ def [{}, {index}] = pair ... }}`",
+                syntax.item
+            );
+            self.diagnostics.push(
+                Diagnostic::warning(
+                    Code::IndexNotUnpacked,
+                    syntax.item.span.to(index.span),
+                    message,
+                )
+                .hint(hint),
+            );
+        }
     }
 
     /// A new variable that each pass adds `step` to.

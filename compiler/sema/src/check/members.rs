@@ -45,6 +45,15 @@ impl Checker<'_, '_> {
             (_, arguments) if ty.is_dynamic() || ty == Type::Nil => {
                 self.dynamic_member(receiver, name, arguments, span)
             }
+            (_, Some(arguments)) if matches!(ty, Type::Dict(_)) => {
+                let held = Expr::runtime(
+                    "dict_function",
+                    vec![receiver, Expr::text(&name.text, span)],
+                    Type::Any,
+                    span,
+                );
+                self.call(Head::Value(held), arguments, span)
+            }
             (_, arguments) if field.is_some() || matches!(ty, Type::Dict(_)) => {
                 let held = self.current_field(receiver, name, None, span);
                 match arguments {
@@ -254,18 +263,6 @@ impl Checker<'_, '_> {
                         receiver,
                         name,
                     ),
-                    (Type::Dict(_), None)
-                        if is_call
-                            && checker.static_method(Type::DICT, &name.text, None).is_none() =>
-                    {
-                        let held = Expr::runtime(
-                            "dict_function",
-                            vec![receiver, Expr::text(&name.text, span)],
-                            Type::Any,
-                            span,
-                        );
-                        checker.call(Head::Value(held), arguments, span)
-                    }
                     (Type::Nil, Some(method)) => {
                         checker.call_method(method, receiver, arguments, span)
                     }

@@ -67,6 +67,8 @@ struct Checker<'s, 'a> {
     flow: facts::Flow,
     /// The locals that this pass has read so far.
     read: FxHashSet<LocalId>,
+    /// The names whose values are being checked.
+    being_bound: Vec<SmolStr>,
     /// Where a closure assigns to its copy of a local.
     assigned_copies: FxHashMap<LocalId, Span>,
     /// At the top level, the globals whose declarations have been passed.

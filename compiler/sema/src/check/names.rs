@@ -337,6 +337,9 @@ impl Checker<'_, '_> {
         if self.diagnostics.len() > EXPLAINED {
             return error;
         }
+        if !self.outer_frames.is_empty() && self.being_bound.iter().any(|bound| bound == name) {
+            return error.hint(format!("a binding cannot see itself; a function that calls itself is written `fn {name}(...)`"));
+        }
         if let Some(later) = self.sema.declared_around(self.module, name) {
             return error.related(self.sema.span_of(later), "it is declared later, here");
         }

@@ -150,6 +150,21 @@ impl Checker<'_, '_> {
                 }
                 Expr::runtime("in_range", vec![subject, low, high], Type::Bool, span)
             }
+            (ast::ExprKind::Name(name), None)
+                if !self.is_variable(&name.text) && self.lookup(&name.text).is_err() =>
+            {
+                coverage.broken = true;
+                let error = self.unknown_name(name).hint(
+                    "a name in a pattern is a value to compare with; `_ if test` matches by a test",
+                );
+                let failed = self.fail(error);
+                bound.push(self.bind(
+                    name,
+                    Declaration { ty: None, mutable: false, warns_if_unused: false },
+                    failed.clone(),
+                ));
+                failed
+            }
             (kind, None) => {
                 if let ast::ExprKind::Bool(value) = kind {
                     coverage.booleans.get_or_insert_default()[usize::from(*value)] |= covers;

@@ -71,13 +71,12 @@ impl Checker<'_, '_> {
                 return Head::Type(ty);
             }
         }
-        if let Some(owner) = self.sema.functions[self.root]
-            .owner
-            .filter(|_| name.text == "self" && !self.is_variable("self"))
+        if name.text == "self"
+            && matches!(next, Some(StepKind::Call(_)))
+            && !self.is_variable("self")
+            && let Some(owner) = self.sema.functions[self.root].owner
         {
-            if matches!(next, Some(StepKind::Call(_))) {
-                return Head::Type(owner);
-            }
+            return Head::Type(owner);
         }
         let head = self.head(name);
         let keeps_length = match next {
@@ -233,6 +232,11 @@ impl Checker<'_, '_> {
                 if self.sema.variants(record)[variant].fields.is_empty() =>
             {
                 return self.construct(record, variant, Vec::new(), span);
+            }
+            Head::Type(Type::Record(record, _) | Type::Constants(record))
+                if self.sema.records[record].structure.is_none() =>
+            {
+                ("an enum", "name one of its variants after a dot")
             }
             Head::Type(_) => {
                 ("a type", "to pass its constructor, wrap it in a function: `fn(x) { T(x) }`")

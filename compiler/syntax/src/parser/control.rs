@@ -33,19 +33,6 @@ pub(super) fn header_expression(input: &mut Input) -> Parsed<Expr> {
         );
         return input.fail(error.hint("to compare, write `==`").replace_with("=="));
     }
-    let word = input.here();
-    if let Some(operator) =
-        [("and", "&&"), ("or", "||")].iter().find(|(name, _)| word.is_word(name))
-        && !word.starts_line
-        && matches!(input.ahead(1).kind, Kind::Name | Kind::Number | Kind::Bang)
-    {
-        let error = Diagnostic::error(
-            Code::ForeignSyntax,
-            word.span,
-            format!("`{}` is not an operator", word.text),
-        );
-        return input.fail(error.hint(format!("write `{}`", operator.1)).replace_with(operator.1));
-    }
     Ok(test)
 }
 
@@ -161,12 +148,16 @@ pub(super) fn any_loop(input: &mut Input) -> Parsed<StmtKind> {
 
 fn each(input: &mut Input, keyword: &Token, parenthesized: bool) -> Parsed<StmtKind> {
     if !input.here().is_name() || !matches!(input.ahead(1).kind, Kind::In | Kind::Comma) {
+        let hint = match input.at(Kind::OpenBracket) {
+            true => "to unpack each item, write `for item in xs { def [a, b] = item ... }`",
+            false => "write `for x in xs`, or `for(mut i = 0 i < n ++i)`",
+        };
         let error = Diagnostic::error(
             Code::UnexpectedToken,
             keyword.span,
             "this `for` needs `in` or a binding",
         );
-        return input.fail(error.hint("write `for x in xs`, or `for(mut i = 0 i < n ++i)`"));
+        return input.fail(error.hint(hint));
     }
     let item = input.name()?;
     let index = input.after(Kind::Comma, Cursor::name)?;

@@ -22,10 +22,29 @@ pub(super) fn expression(input: &mut Input) -> Parsed<Expr> {
         input.expect(Kind::Colon, "`:`")?;
         last = binary(input)?;
     }
+    refuse_word_operator(input)?;
     if choices.is_empty() {
         return Ok(last);
     }
     Ok(Expr { span: input.since(start), kind: ExprKind::Ternary(choices, Rc::new(last)) })
+}
+
+/// `a and b`, `a or b` and `a in b`, which would otherwise be read as further statements.
+fn refuse_word_operator(input: &mut Input) -> Parsed<()> {
+    let (word, next) = (input.here(), input.ahead(1));
+    let starts_operand = matches!(
+        next.kind,
+        Kind::Name | Kind::Number | Kind::Str | Kind::Bang | Kind::True | Kind::False
+    );
+    let hint = match word.text.as_str() {
+        _ if word.starts_line || !matches!(word.kind, Kind::Name | Kind::In) => return Ok(()),
+        "and" if starts_operand && !next.starts_line => "write `&&`",
+        "or" if starts_operand && !next.starts_line => "write `||`",
+        "in" => "write `xs.contains(x)`",
+        _ => return Ok(()),
+    };
+    let message = format!("`{}` is not an operator", word.text);
+    input.fail(Diagnostic::error(Code::ForeignSyntax, word.span, message).hint(hint))
 }
 
 /// The operator that a token is, and its level. `^` binds tighter than `-x`, and is not here.
@@ -68,6 +87,15 @@ fn operator(input: &mut Input, level: u16) -> Parsed<(BinaryOp, Span)> {
     // Pratt parsing goes on after an operand has failed, and must not find a way forward.
     if is_prefix || input.state().failed_at.is_some() {
         return Err(EmptyErr::default());
+    }
+    let next = input.ahead(1);
+    if token.kind == Kind::Star && next.kind == Kind::Star && !next.spaced {
+        let error = Diagnostic::error(
+            Code::ForeignSyntax,
+            token.span.to(next.span),
+            "there is no `**` operator",
+        );
+        return input.fail(error.hint("a power is `^`").replace_with("^"));
     }
     Ok((op, input.take().span))
 }

@@ -162,6 +162,14 @@ fn assign_all(input: &mut Input) -> Parsed<StmtKind> {
 
 pub(super) fn binding(input: &mut Input) -> Parsed<Binding> {
     let keyword = input.take();
+    if input.at(Kind::OpenParen) {
+        let error = Diagnostic::error(
+            Code::ForeignSyntax,
+            input.here().span,
+            "names are unpacked in square brackets",
+        );
+        return input.fail(error.hint(format!("write `{} [a, b] = value`", keyword.text)));
+    }
     let unpacks = input.at(Kind::OpenBracket);
     let mut targets = match unpacks {
         true => input.list(|input| Ok(Target { ty: None, name: input.name()? }))?,
@@ -218,6 +226,27 @@ fn expression_statement(input: &mut Input) -> Parsed<StmtKind> {
     if input.at(Kind::Assign) || input.at(Kind::CompoundAssign) {
         return assignment(input, first);
     }
+    let next = input.here();
+    if next.kind == Kind::Step
+        && !next.spaced
+        && let Some(name) = first.as_name()
+    {
+        let error = Diagnostic::error(
+            Code::ForeignSyntax,
+            name.span.to(next.span),
+            format!("`{}` stands before its name", next.text),
+        );
+        let fixed = format!("{}{name}", next.text);
+        return input.fail(error.hint(format!("write `{fixed}`")).replace_with(&fixed));
+    }
+    if next.kind == Kind::Comma && assigns_later(input.rest()) {
+        let error = Diagnostic::error(
+            Code::InvalidAssignment,
+            first.span,
+            "an assignment of several values takes only names",
+        );
+        return input.fail(error.hint("`swap(xs, i, j)` exchanges two items of a list"));
+    }
     if input.at_on_line(Kind::OpenBrace) && !input.state().context.in_header {
         let call = first.as_call().or(first.as_name().map(|name| (name, &[][..])));
         if let Some((name, arguments)) = call {
@@ -225,6 +254,18 @@ fn expression_statement(input: &mut Input) -> Parsed<StmtKind> {
         }
     }
     Ok(StmtKind::Expr(first))
+}
+
+/// Whether a `=` follows soon, on the same line.
+fn assigns_later(tokens: &[Token]) -> bool {
+    let line = tokens
+        .iter()
+        .take(32)
+        .take_while(|token| !token.starts_line && token.kind != Kind::OpenBrace);
+    tokens[1].is_name()
+        && line
+            .take_while(|token| token.kind != Kind::CloseParen)
+            .any(|token| token.kind == Kind::Assign)
 }
 
 fn assignment(input: &mut Input, place: Expr) -> Parsed<StmtKind> {
