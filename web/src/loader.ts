@@ -1,7 +1,7 @@
 // Loads the compiler's own module, and keeps one sound instance of it.
 
 import * as bindings from "../generated/compiler.js";
-import { checkOptions, type Rule } from "./options.js";
+import { checkOptions, describe, type Rule } from "./options.js";
 import type { InitializeOptions } from "./types.js";
 
 const RULES: Record<keyof InitializeOptions, Rule> = {
@@ -56,8 +56,4 @@ async function open(url: string | URL): Promise<Response | BufferSource> {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${url} answered with status ${response.status}`);
   return response;
-}
-
-function describe(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

@@ -19,7 +19,7 @@ export const textOrBytes: Rule = {
 };
 
 // Not `instanceof`, which refuses an array made in another frame or sandbox.
-function isBytes(value: unknown): boolean {
+export function isBytes(value: unknown): value is Uint8Array {
   return Object.prototype.toString.call(value) === "[object Uint8Array]";
 }
 
@@ -43,4 +43,9 @@ export function checkOptions<T extends object>(options: T, rules: Record<keyof T
       throw new TypeError(`the option \`${name}\` must be ${rule.expected}`);
     }
   }
+}
+
+/** The message of whatever was thrown. */
+export function describe(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
 }

@@ -11,9 +11,7 @@ const LEVELS = [0, 1, 2, 3] as const;
 type Level = (typeof LEVELS)[number];
 
 const pending = pendingTests();
-const cases = allCases().filter(
-  (it) => it.directive("needs") !== "native" && !it.name.startsWith("run/stdx/"),
-);
+const cases = allCases().filter((it) => it.directive("needs") !== "native");
 
 test("the cases are found", () => {
   expect(cases.map(({ name }) => name.split("/")[0])).toEqual(

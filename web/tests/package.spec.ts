@@ -28,7 +28,9 @@ test("a program compiles and runs in Node", async () => {
 
 test("the exports are the documented ones", () => {
   const manifest = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
-  expect(Object.keys(inNode).sort()).toEqual(["check", "compile", "initialize", "run", "version"]);
+  expect(Object.keys(inNode).sort()).toEqual(
+    "Panic check compile initialize instantiate run version".split(" "),
+  );
   expect(inNode.version).toBe(manifest.version);
 });
 

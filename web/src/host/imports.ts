@@ -20,7 +20,7 @@ export interface Process {
   memory?: WebAssembly.Memory;
   unreadInput: Uint8Array;
   readonly args: readonly Uint8Array[];
-  readonly output: Output;
+  readonly output: Pick<Output, "write">;
 }
 
 export type HostFunctions = Record<Capability, WebAssembly.ModuleImports>;

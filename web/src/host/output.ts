@@ -74,6 +74,6 @@ class Channel {
 }
 
 // Despite its name, `ignoreBOM` keeps a byte order mark that the program wrote.
-function newDecoder(): TextDecoder {
+export function newDecoder(): TextDecoder {
   return new TextDecoder("utf-8", { ignoreBOM: true });
 }

@@ -1,19 +1,12 @@
-import { checkOptions, type Rule, textOrBytes, toBytes } from "../options.js";
-import { admit } from "./admission.js";
-import { CAPABILITIES, type Capability, Exit, hostFunctions, type Process } from "./imports.js";
-import { Output, OutputLimit, type Stream } from "./output.js";
+import { checkOptions, type Rule } from "../options.js";
+import { admit, compileModule } from "./admission.js";
+import { CAPABILITIES, Exit, hostFunctions, type Process } from "./imports.js";
+import { Output, OutputLimit } from "./output.js";
+import { newProcess, PROCESS_RULES, type ProcessOptions } from "./process.js";
 
-export interface RunOptions {
-  /** The arguments that follow the program's name. */
-  args?: readonly string[] | undefined;
-  /** All of standard input. */
-  stdin?: string | Uint8Array | undefined;
-  /** Receives output while the program runs. */
-  onOutput?: ((text: string, stream: Stream) => void) | undefined;
+export interface RunOptions extends ProcessOptions {
   /** Ends a program that writes more, counting both streams. The default is 64 MiB. */
   maxOutputBytes?: number | undefined;
-  /** What the module may import besides `core`. The default is everything. */
-  capabilities?: readonly Capability[] | undefined;
 }
 
 /** How a run ended. A panic is an `exit` with status 1. Later versions may add endings. */
@@ -26,26 +19,16 @@ export interface RunResult {
   ending: Ending;
 }
 
-const PROGRAM_NAME = "main";
 const DEFAULT_OUTPUT_LIMIT = 64 * 2 ** 20;
 // Engines cannot make a string much longer than this.
 const GREATEST_OUTPUT_LIMIT = 256 * 2 ** 20;
 
 const RULES: Record<keyof RunOptions, Rule> = {
-  args: {
-    expected: "an array of strings",
-    accepts: (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),
-  },
-  stdin: textOrBytes,
-  onOutput: { expected: "a function", accepts: (value) => typeof value === "function" },
+  ...PROCESS_RULES,
   maxOutputBytes: {
     expected: "a whole number from 0 to 256 MiB",
     accepts: (value) =>
       Number.isInteger(value) && Number(value) >= 0 && Number(value) <= GREATEST_OUTPUT_LIMIT,
-  },
-  capabilities: {
-    expected: `an array of ${CAPABILITIES.join(", ")}`,
-    accepts: (value) => Array.isArray(value) && value.every((item) => CAPABILITIES.includes(item)),
   },
 };
 
@@ -61,12 +44,8 @@ export async function run(
 ): Promise<RunResult> {
   checkOptions(options, RULES);
   const output = new Output(options.maxOutputBytes ?? DEFAULT_OUTPUT_LIMIT, options.onOutput);
-  const process: Process = {
-    args: [PROGRAM_NAME, ...(options.args ?? [])].map(toBytes),
-    unreadInput: toBytes(options.stdin ?? ""),
-    output,
-  };
-  const module = wasm instanceof WebAssembly.Module ? wasm : await WebAssembly.compile(wasm);
+  const process = newProcess(options, output);
+  const module = await compileModule(wasm);
   const imports = admit(module, hostFunctions(process), options.capabilities ?? CAPABILITIES);
 
   const end = await callMain(module, imports, process).catch((error) => explain(error, output));

@@ -1,0 +1,54 @@
+// What a module's custom section says of its exports and of the functions that it needs.
+
+export type Type = string | { name: string; arguments: Type[] };
+
+export interface Slot {
+  name: string;
+  type: Type;
+}
+
+export interface Signature {
+  name: string;
+  parameters: Slot[];
+  result: Type;
+}
+
+/** A struct, or one variant of an enum. */
+export interface RecordShape {
+  kind: number;
+  type: string;
+  variant: string | null;
+  fields: Slot[];
+}
+
+export interface Description {
+  functions?: Signature[];
+  host?: Signature[];
+  records?: RecordShape[];
+}
+
+/** The first word of an encoded value. Greater ones than these are records. */
+export const Kind = {
+  int: 1,
+  float: 2,
+  nil: 3,
+  bool: 4,
+  tuple: 7,
+  str: 9,
+  bytes: 10,
+  list: 11,
+  dict: 12,
+  set: 13,
+  range: 14,
+  bigint: 15,
+  ok: 64,
+  err: 65,
+} as const;
+
+export function nameOf(type: Type): string {
+  return typeof type === "string" ? type : type.name;
+}
+
+export function argumentOf(type: Type, index: number): Type {
+  return (typeof type === "string" ? undefined : type.arguments[index]) ?? "any";
+}

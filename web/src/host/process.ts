@@ -1,0 +1,39 @@
+// What `run` and `instantiate` both give a program: arguments, input and somewhere to write.
+
+import { type Rule, textOrBytes, toBytes } from "../options.js";
+import { CAPABILITIES, type Capability, type Process } from "./imports.js";
+import type { OutputListener } from "./output.js";
+
+export interface ProcessOptions {
+  /** The arguments that follow the program's name. */
+  args?: readonly string[] | undefined;
+  /** All of standard input. */
+  stdin?: string | Uint8Array | undefined;
+  /** Receives output while the program runs. */
+  onOutput?: OutputListener | undefined;
+  /** What the module may import besides `core`. The default is everything. */
+  capabilities?: readonly Capability[] | undefined;
+}
+
+const PROGRAM_NAME = "main";
+
+export const PROCESS_RULES: Record<keyof ProcessOptions, Rule> = {
+  args: {
+    expected: "an array of strings",
+    accepts: (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),
+  },
+  stdin: textOrBytes,
+  onOutput: { expected: "a function", accepts: (value) => typeof value === "function" },
+  capabilities: {
+    expected: `an array of ${CAPABILITIES.join(", ")}`,
+    accepts: (value) => Array.isArray(value) && value.every((item) => CAPABILITIES.includes(item)),
+  },
+};
+
+export function newProcess(options: ProcessOptions, output: Process["output"]): Process {
+  return {
+    args: [PROGRAM_NAME, ...(options.args ?? [])].map(toBytes),
+    unreadInput: toBytes(options.stdin ?? ""),
+    output,
+  };
+}
