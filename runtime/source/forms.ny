@@ -7,12 +7,14 @@ fn exit_status(any result) int { is_int(result) ? as_int(result) : 0 }
 
 @inline
 fn range_end(any end) int {
-   if !is_int(end) { bad_range_end(end) }
-   as_int(end)
+   if is_int(end) { return as_int(end) }
+   range_end_slowly(end)
 }
 
-fn bad_range_end(any end) never {
-   panic_with_text(f"unsupported operand: .. takes integers, got {type_name(end)}")
+@cold
+fn range_end_slowly(any end) int {
+   if is_bigint(end) && bigint_fits_int(as_bigint(end)) { return bigint_low_bits(as_bigint(end)) }
+   panic_with_text(f"unsupported operand: .. takes integers of 64 bits, got {type_name(end)}")
 }
 
 fn bytes_literal(str contents) bytes { bytes_from_memory(str_data(contents), str_size(contents)) }

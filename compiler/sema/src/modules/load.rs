@@ -146,7 +146,12 @@ impl Sema<'_> {
         let upward = std::iter::successors(Some(path::folder(&identity)), |&inner| {
             Some(path::folder(inner)).filter(|outer| *outer != inner)
         });
-        for above in upward {
+        for (above, levels) in upward.zip(0..) {
+            // A file's name goes into the module, which must not depend on where the project lies.
+            let relative = path::join(folder, &"../".repeat(levels));
+            let is_same =
+                path::folder(&self.files.identity(&path::join(&relative, "ny_modules"))) == above;
+            let above = if is_same { &relative } else { above };
             roots.extend(
                 ["ny_modules", "vendor/ny_modules", ".nytrix/venv/lib"]
                     .map(|packages| path::join(above, packages)),
