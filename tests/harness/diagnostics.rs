@@ -7,11 +7,14 @@ use crate::test::{Test, Verdict};
 use crate::{folders, mode};
 
 const FOLDER: &str = "tests/diagnostics";
+/// It reports a bug in the compiler, so any source that drew it would be a bug to fix.
+const INTERNAL_ERROR: &str = "E0005";
 
 /// A test for each code, and for each source that is left over from a code that is gone.
 pub fn tests() -> Vec<Test> {
     let mut sources: Vec<PathBuf> = folders::files_under(FOLDER, "ny");
-    sources.extend(nytrix::diagnostic_codes().map(|code| format!("{FOLDER}/{code}.ny").into()));
+    let codes = nytrix::diagnostic_codes().filter(|&code| code != INTERNAL_ERROR);
+    sources.extend(codes.map(|code| format!("{FOLDER}/{code}.ny").into()));
     sources.sort();
     sources.dedup();
     let test_of = |source: PathBuf| {

@@ -1,0 +1,3 @@
+print("hello")
+def sizes = [1, 2
+print("goodbye)

@@ -1,0 +1,3 @@
+print(1)
+// the sum so far
+print(1 === 1)

@@ -1,0 +1,4 @@
+def sizes = [1,, 2]
+print(sizes)
+
+fn double(int n) int { n * }

@@ -1,0 +1,2 @@
+fn size() int { 1 }
+size() = 2

@@ -1,0 +1,5 @@
+fn main() {
+   def side = 3
+   def side = 4
+   print(side)
+}

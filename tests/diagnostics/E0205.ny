@@ -1,0 +1,3 @@
+def count = 0
+count += 1
+print(count)

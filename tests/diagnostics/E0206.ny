@@ -1,0 +1,2 @@
+use std.maths
+use "./lib/unit.ny"

@@ -1,0 +1,2 @@
+use "./lib/units.ny" (FACTOR)
+print(FACTOR)

@@ -1,0 +1,3 @@
+use "./lib/units.ny"
+use "./lib/money.ny"
+print(convert(2))

@@ -1,0 +1,3 @@
+enum Shape { Circle(int radius), Dot }
+def shape = Shape.Circle
+print(shape)

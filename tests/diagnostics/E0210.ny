@@ -1,0 +1,4 @@
+fn search() {
+   goto done
+}
+search()

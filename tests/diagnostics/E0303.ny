@@ -1,0 +1,3 @@
+fn area(int width, int height) int { width * height }
+print(area(3))
+print(area(3, 4, 5))

@@ -1,0 +1,4 @@
+@inline
+@noinline
+fn one() int { 1 }
+print(one())

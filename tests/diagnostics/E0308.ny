@@ -1,0 +1,3 @@
+;; flags: --strict-types
+fn next(any n) { n + 1 }
+print(next(1))

@@ -1,0 +1,2 @@
+mut counter = 0
+print(comptime { counter + 1 })

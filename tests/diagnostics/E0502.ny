@@ -1,0 +1,6 @@
+;; flags: --ownership-strict
+fn main() {
+   def first = [1, 2]
+   def second = first
+   print(first, second)
+}

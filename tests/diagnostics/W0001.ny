@@ -1,0 +1,4 @@
+fn main() {
+   def width = 3
+   print("done")
+}

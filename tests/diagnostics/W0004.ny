@@ -1,0 +1,3 @@
+def pair = (1, 2)
+def low, high = pair
+print(low, high)

@@ -1,0 +1,2 @@
+def flags = argc()
+print(flags << 1 + 2)

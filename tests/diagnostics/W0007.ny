@@ -1,0 +1,2 @@
+fn repeat(int times) { print(times) }
+repeat(3) { print("again") }

@@ -1,0 +1,2 @@
+def name = "Ada"
+print(f"{{name}}")

@@ -1,0 +1,1 @@
+fn convert(int pounds) int { pounds * 240 }
