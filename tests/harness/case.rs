@@ -80,7 +80,7 @@ impl Case {
         build.program.ok_or_else(|| format!("it does not compile:\n{diagnostics}"))
     }
 
-    fn runs(&self, mode: Mode) -> Verdict {
+    pub fn runs(&self, mode: Mode) -> Verdict {
         let program = self.compile(mode)?;
         let (stdout, stderr) = (Capture::default(), Capture::default());
         let arguments = [self.entry.as_str()].into_iter().chain(self.words("args"));
@@ -165,7 +165,7 @@ fn own_words(diagnostics: &str) -> String {
     unmarked.collect::<Vec<_>>().join("\n")
 }
 
-fn compare_lines(expected: &[u8], actual: &[u8]) -> Verdict {
+pub fn compare_lines(expected: &[u8], actual: &[u8]) -> Verdict {
     let lines = |bytes| <[u8]>::split_inclusive(bytes, |&byte| byte == b'\n').collect::<Vec<_>>();
     let (expected, actual) = (lines(expected), lines(actual));
     let show = |line: Option<&&[u8]>| match line {

@@ -5,6 +5,7 @@ mod capture;
 mod case;
 mod diagnostics;
 mod docs;
+mod embedding;
 mod folders;
 mod host;
 mod import_table;
@@ -12,6 +13,8 @@ mod memory;
 mod mode;
 mod ny;
 mod pending;
+mod rough_input;
+mod round_trip;
 mod test;
 
 use std::path::Path;
@@ -42,6 +45,9 @@ fn main() -> ExitCode {
         ("examples", folders::examples()),
         ("docs", docs::tests()),
         ("diagnostics", diagnostics::tests()),
+        ("round_trip", round_trip::tests()),
+        ("rough_input", rough_input::tests()),
+        ("embedding", embedding::tests()),
         ("import_table", import_table::tests()),
         ("host", host::tests()),
         ("ny", ny::tests()),

@@ -10,6 +10,7 @@ pub fn tests() -> Vec<Test> {
         a_failed_build_leaves_the_output_alone,
         a_source_is_never_overwritten,
         a_module_that_cannot_run_is_explained,
+        a_module_with_host_functions_is_written_but_not_run,
         the_text_form_is_a_module_too,
         each_dump_goes_to_standard_output_or_a_file,
         tokens_are_dumped_in_spite_of_errors,
@@ -97,6 +98,17 @@ fn a_module_that_cannot_run_is_explained() {
     wasm[at + version.len() - 1] = b'2';
     project.write("newer.wasm", &wasm);
     project.ny("newer.wasm").fails(1, "format version 2");
+}
+
+fn a_module_with_host_functions_is_written_but_not_run() {
+    let source = "extern \"host\" { fn rate() f64 }\nprint(\"started\")\nprint(rate())";
+    let project = Project::with(&[("a.ny", source)]);
+    project.ny("-o a.wasm a.ny").prints("");
+    for line in ["a.ny", "a.wasm"] {
+        project.ny(line).fails(1, "`extern \"host\"` function `rate`");
+    }
+    let interpreted = project.ny("--nyir-run a.ny");
+    assert!(interpreted.status == Some(1) && interpreted.stderr.contains("`rate`"));
 }
 
 fn the_text_form_is_a_module_too() {
