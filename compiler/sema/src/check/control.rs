@@ -15,10 +15,17 @@ use crate::{RecordId, Type};
 /// Where the code that is being checked may jump to.
 #[derive(Default)]
 pub(super) struct Jumps {
-    /// For each loop around it, whether a `break` leaves that loop.
-    pub loops: Vec<bool>,
+    pub loops: Vec<LoopExits>,
     pub labels: Vec<SmolStr>,
     in_defer: bool,
+}
+
+/// How the passes of a loop end.
+#[derive(Default)]
+pub(super) struct LoopExits {
+    pub breaks: bool,
+    /// What holds at each `continue`.
+    pub continues: Branches,
 }
 
 impl Checker<'_, '_> {
@@ -144,7 +151,8 @@ impl Checker<'_, '_> {
         let is_break = matches!(jump, ExprKind::Break);
         let word = if is_break { "break" } else { "continue" };
         match self.frame.jumps.loops.last_mut() {
-            Some(is_left) => *is_left |= is_break,
+            Some(exits) if is_break => exits.breaks = true,
+            Some(exits) => exits.continues.add(self.flow.facts.clone(), &Expr::nil(span)),
             None if self.frame.jumps.in_defer => return self.leaves_defer(word, span),
             None => {
                 return self.error(

@@ -32,10 +32,9 @@ impl Checker<'_, '_> {
         let test = self.condition(&syntax.test);
         let after_test = self.flow.facts.clone();
         self.assume(&test, true);
-        let in_body = self.flow.facts.clone();
+
         let (body, is_left) = self.loop_body(|checker| checker.block(&syntax.body));
-        // `continue` may reach the step from anywhere in the body.
-        self.flow.facts.retain(|fact| in_body.contains(fact));
+
         let mut step = Vec::new();
         syntax.step.iter().for_each(|statement| self.statement(statement, &mut step));
         self.flow.facts = after_test;
@@ -49,9 +48,11 @@ impl Checker<'_, '_> {
 
     /// Also tells whether a `break` leaves the loop.
     fn loop_body(&mut self, body: impl FnOnce(&mut Self) -> Expr) -> (Expr, bool) {
-        self.frame.jumps.loops.push(false);
+        self.frame.jumps.loops.push(Default::default());
         let body = body(self);
-        (body, self.frame.jumps.loops.pop().unwrap_or(false))
+        let exits = self.frame.jumps.loops.pop().unwrap_or_default();
+        self.merge(exits.continues, &body);
+        (body, exits.breaks)
     }
 
     pub(super) fn each_loop(&mut self, syntax: &ast::Each, span: Span) -> Expr {

@@ -175,7 +175,12 @@ impl Checker<'_, '_> {
             );
         }
         let read = Expr::new(ty, span, ExprKind::Local(id));
-        if self.is_narrowed(id) { read.assume(self.sema.without_nil(ty)) } else { read }
+        match self.is_narrowed(id) {
+            // An assignment inside a condition can outwit the facts, and must not outwit memory safety.
+            true if self.sema.locals[id].reassigned => read.convert(self.sema.without_nil(ty)),
+            true => read.assume(self.sema.without_nil(ty)),
+            false => read,
+        }
     }
 
     pub(super) fn global_type(&mut self, global: GlobalId) -> Type {
