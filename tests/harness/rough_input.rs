@@ -9,6 +9,7 @@ use crate::{folders, mode, read_text};
 pub fn tests() -> Vec<Test> {
     from_functions![
         line_ends_and_a_byte_order_mark_change_nothing,
+        other_ways_of_saving_are_named,
         a_program_with_a_line_missing_is_compiled_or_explained,
         deep_nesting_is_compiled_or_refused,
         long_chains_are_compiled,
@@ -33,6 +34,18 @@ fn line_ends_and_a_byte_order_mark_change_nothing() {
     let windows = source.replace('\n', "\r\n");
     for saved in [source, source.trim_end(), &windows, &format!("\u{feff}{windows}")] {
         prints(saved, "3\n");
+    }
+}
+
+fn other_ways_of_saving_are_named() {
+    let source = ";; a comment\nprint(1)\n";
+    let utf16 = format!("\u{feff}{source}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let saved = [(source.replace('\n', "\r").into_bytes(), "CR"), (utf16, "UTF-16")];
+    for (bytes, cause) in saved {
+        let mut files = MemoryFiles::new();
+        files.insert("saved.ny", bytes);
+        let build = Case::in_memory("use saved", files).build(mode::O0).unwrap();
+        assert!(build.has_errors() && case::rendered(&build).contains(cause), "{cause}");
     }
 }
 

@@ -17,6 +17,9 @@ pub(crate) fn check(flags: &CheckFlags) -> Result<i32, Error> {
     for operand in &flags.files {
         let entry = Entry::read(operand);
         let name = entry.name.clone();
+        if entry.is_module() {
+            return Err(Error::usage(&format!("`{name}` is already compiled; check its source")));
+        }
         let files = DiskFiles::with_entry(entry);
         let found = compiler.check(&name, &files, &options).diagnostics;
         diagnostics.extend(found.into_iter().filter(|found| seen.insert(identity(found, &files))));

@@ -2,11 +2,15 @@
 
 use std::cell::RefCell;
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use nytrix::{Files, ReadError};
+
+/// Nothing larger is a source or a module, and a device or a pipe may have no end at all.
+const LARGEST_FILE_MIB: u64 = 256;
 
 /// Source files, read from the disk, and the package folders that the environment names.
 #[derive(Debug, Default)]
@@ -27,12 +31,12 @@ pub(crate) struct Entry {
 impl Entry {
     /// Reads a file, or standard input for `-`.
     pub(crate) fn read(operand: &OsStr) -> Self {
-        if operand != "-" {
-            return Self { name: operand.to_string_lossy().into(), contents: fs::read(operand) };
+        if operand == "-" {
+            Self { name: "<stdin>".to_owned(), contents: read_all(io::stdin()) }
+        } else {
+            let contents = File::open(operand).and_then(read_all);
+            Self { name: operand.to_string_lossy().into(), contents }
         }
-        let mut bytes = Vec::new();
-        let contents = io::stdin().read_to_end(&mut bytes).map(|_| bytes);
-        Self { name: "<stdin>".to_owned(), contents }
     }
 
     pub(crate) fn inline(code: &OsStr) -> Self {
@@ -63,7 +67,7 @@ impl Files for DiskFiles {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         let contents = match &self.entry {
             Some(entry) if entry.name == path => entry.contents.as_ref().cloned().map_err(explain),
-            _ => fs::read(path).map_err(|error| explain(&error)),
+            _ => File::open(path).and_then(read_all).map_err(|error| explain(&error)),
         }?;
         self.files_read.borrow_mut().push(path.into());
         Ok(contents)
@@ -86,6 +90,15 @@ impl Files for DiskFiles {
         let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
         real.map_or_else(|_| path.to_owned(), |real| real.to_string_lossy().into())
     }
+}
+
+fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
+    let most = LARGEST_FILE_MIB << 20;
+    let mut bytes = Vec::new();
+    if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+        return Err(io::Error::other(format!("it is larger than {LARGEST_FILE_MIB} MiB")));
+    }
+    Ok(bytes)
 }
 
 fn explain(error: &io::Error) -> ReadError {

@@ -92,6 +92,7 @@ fn a_module_that_cannot_run_is_explained() {
 
     project.ny("-o a.wasm a.ny").prints("");
     project.ny("--nyir-dump a.wasm").fails(2, "already compiled");
+    project.ny("check a.wasm").fails(2, "already compiled");
     let mut wasm = project.read("a.wasm");
     let version = b"\"version\":1";
     let at = wasm.windows(version.len()).position(|bytes| bytes == version).unwrap();

@@ -35,6 +35,8 @@ fn an_unreadable_file_is_a_diagnostic() {
     for name in ["missing.ny", "folder"] {
         assert!(project.ny(name).fails(1, name).contains("error[E"));
     }
+    std::fs::File::create(project.path("huge.ny")).unwrap().set_len(300 << 20).unwrap();
+    project.ny("huge.ny").fails(1, "larger than 256 MiB");
     let shown = project.ny("--diag-json missing.ny").fails(1, "missing.ny");
     assert_eq!(serde_json::from_str::<Value>(&shown).unwrap()["location"], Value::Null);
 }
