@@ -8,8 +8,6 @@ use crate::mode::{self, Mode};
 use crate::test::Test;
 
 const CASES: &str = "tests/cases";
-/// Cases for library modules that are not written yet.
-const WIDER_LIBRARY: &str = "run/stdx/";
 
 pub fn cases() -> Vec<Test> {
     let mut tests = Vec::new();
@@ -20,9 +18,6 @@ pub fn cases() -> Vec<Test> {
         } else {
             tests.extend(must_print(&name, &path, &path.with_extension("out"), mode::ALL));
         }
-    }
-    for test in &mut tests {
-        test.skipped |= test.name.starts_with(WIDER_LIBRARY);
     }
     tests
 }

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use clap::{Args, Parser, ValueEnum};
 use nytrix::{OptLevel, Options, Ownership};
 
-/// The level of a build that is kept, and of one that is run at once. `docs/cli.md` has the
-/// measurements behind the second.
+/// For a run too: it costs a short program little, and halves a long one. `docs/cli.md` has the
+/// measurements.
 const DEFAULT_LEVEL: OptLevel = OptLevel::O2;
 
 const USAGE: &str = "\
