@@ -49,6 +49,12 @@ fn expect_int_slowly(any value, str wanted) int {
 }
 
 @inline
+fn expect_u64(any value, str wanted) u64 {
+   if is_float(value) { return u64(as_float(value)) }
+   expect_int(value, wanted)
+}
+
+@inline
 fn expect_float(any value, str wanted) f64 {
    if is_float(value) { return as_float(value) }
    expect_float_slowly(value, wanted)

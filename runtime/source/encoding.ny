@@ -27,7 +27,7 @@ fn encode_word(Text out, int word) {
 fn encode_value(Text out, any value, int depth) {
    if depth > DEEPEST_ENCODED { panic_with_text("the value is nested too deeply, or holds itself") }
    if is_function(value) || is_ptr(value) || is_kwarg(value) {
-      panic_with_text("a function, a pointer or a task cannot leave the program that made it")
+      panic_with_text("a function, a pointer or a task cannot be a constant, or be given to the host")
    }
    if is_nil(value) {
       encode_word(out, KIND_NIL)

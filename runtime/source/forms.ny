@@ -75,3 +75,6 @@ fn kept_value(int number) any {
    if kept == nil || !less_unsigned(number - 1, list_len(kept)) { return nil }
    list_item(kept, number - 1)
 }
+
+;; A `str` field that is zero reads as "".
+fn kept_text(int number) str { kept_value(number) ?? "" }

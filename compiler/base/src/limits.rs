@@ -10,7 +10,7 @@ pub const EXPANSION_DEPTH: u32 = 32;
 /// The tokens that all templates and reflection loops of a program may produce.
 pub const EXPANDED_TOKENS: usize = 4_000_000;
 /// The instructions that one `comptime` expression may run.
-pub const COMPTIME_FUEL: u64 = 200_000_000;
+pub const COMPTIME_FUEL: u64 = 100_000_000;
 /// The bytes of memory that one `comptime` expression may use.
 pub const COMPTIME_MEMORY: usize = 256 << 20;
 /// Arithmetic on literals is left to run time when its result would need more bits than this.

@@ -67,7 +67,7 @@ impl Diagnostic {
 }
 
 impl Location {
-    fn new(span: Span, sources: &SourceMap) -> Self {
+    pub(crate) fn new(span: Span, sources: &SourceMap) -> Self {
         let position = sources.position(span);
         Self {
             file: position.file.to_owned(),

@@ -11,11 +11,13 @@
 mod build;
 mod comptime;
 mod diagnostic;
+mod inspection;
 mod options;
 mod pipeline;
 
 pub use build::{Build, Counts, Dumps, PassReport, Program};
 pub use diagnostic::{Diagnostic, Fix, Location, Severity};
+pub use inspection::{Completion, Hover, Inspection};
 pub use options::{DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError};
 pub use pipeline::Compiler;
 

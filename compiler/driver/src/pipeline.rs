@@ -7,7 +7,7 @@ use nytrix_opt::Observe;
 use nytrix_sema::{FunctionId, Library, Sema, Settings};
 
 use crate::comptime::Interpreter;
-use crate::{Build, Diagnostic, Files, Options, Ownership, Program};
+use crate::{Build, Diagnostic, Files, Inspection, Options, Ownership, Program};
 
 /// Keeps what it has parsed of the library, so later builds are faster than the first. Builds share
 /// nothing else.
@@ -31,20 +31,32 @@ impl Compiler {
         self.build(entry, files, options, false)
     }
 
+    /// Tells what stands at a byte offset of the file `path`, even in a program with errors.
+    pub fn inspect(
+        &mut self,
+        entry: &str,
+        files: &dyn Files,
+        path: &str,
+        offset: usize,
+    ) -> Inspection {
+        let files = nytrix_ide::Unfinished::new(files, path, offset);
+        let mut sema = Sema::new(
+            &self.library,
+            &files,
+            &Interpreter { verify: false },
+            settings(&Options::default()),
+        );
+        Inspection::new(nytrix_ide::inspect(&mut sema, entry, &files), &sema.sources)
+    }
+
     fn build(&self, entry: &str, files: &dyn Files, options: &Options, makes_code: bool) -> Build {
-        let settings = Settings {
-            target: Target::WASM32,
-            strict_types: options.strict_types || options.safe_mode,
-            ownership: if options.safe_mode { Ownership::Deny } else { options.ownership },
-            prove_accesses: options.safe_mode,
-        };
         let mut job = Job {
             build: Build::default(),
             options,
             last_time: options.clock.map_or(0.0, |clock| clock()),
         };
         let evaluator = Interpreter { verify: options.verify };
-        let mut sema = Sema::new(&self.library, files, &evaluator, settings);
+        let mut sema = Sema::new(&self.library, files, &evaluator, settings(options));
         let is_loaded = sema.load(entry);
         job.finished("parse");
         job.dump_syntax(&sema);
@@ -58,6 +70,15 @@ impl Compiler {
         job.build.diagnostics =
             sema.diagnostics().iter().map(|found| Diagnostic::new(found, &sema.sources)).collect();
         job.build
+    }
+}
+
+fn settings(options: &Options) -> Settings {
+    Settings {
+        target: Target::WASM32,
+        strict_types: options.strict_types || options.safe_mode,
+        ownership: if options.safe_mode { Ownership::Deny } else { options.ownership },
+        prove_accesses: options.safe_mode,
     }
 }
 

@@ -135,6 +135,21 @@ impl Sema<'_> {
             self.diagnostics.extend(errors);
             return None;
         }
+        for used in reached {
+            if let Role::Initializer(global) = self.functions[used].role
+                && let Some(io) = crate::analyses::effects::io_in(self, used)
+            {
+                let message = format!(
+                    "`comptime` cannot use `{}`, whose value needs the running program",
+                    self.globals[global].name
+                );
+                self.report(
+                    Diagnostic::error(Code::ComptimeForbidden, span, message)
+                        .related(io, "this does `io`"),
+                );
+                return None;
+            }
+        }
         let body = self.body(function)?;
         if only_value(&body.value).is_constant() {
             return Some(only_value(&body.value).clone());

@@ -51,6 +51,7 @@ pub struct Sema<'a> {
     pub(crate) inference: infer::Inference,
     pub(crate) memo: check::Memo,
     pub(crate) comptime: comptime::State,
+    pub(crate) probe: Option<crate::probe::Probe>,
     /// Those that belong to no function's body.
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -81,6 +82,7 @@ impl<'a> Sema<'a> {
             inference: Default::default(),
             memo: Default::default(),
             comptime: Default::default(),
+            probe: None,
             diagnostics: Vec::new(),
         };
         sema.declare_result();
@@ -107,7 +109,7 @@ impl<'a> Sema<'a> {
             Role::TopLevel,
         );
         self.infer_program(start);
-        if !self.has_errors() {
+        if !self.has_errors() && self.probe.is_none() {
             analyses::effects::check(self);
             analyses::ownership::check(self);
             self.warn_of_unused_imports();

@@ -192,6 +192,7 @@ pub struct Record {
 #[derive(Clone)]
 pub struct Variant {
     pub name: SmolStr,
+    pub span: Span,
     pub fields: Vec<Field>,
     /// In an enum of constants.
     pub value: i64,
@@ -200,6 +201,7 @@ pub struct Variant {
 #[derive(Clone)]
 pub struct Field {
     pub name: SmolStr,
+    pub span: Span,
     pub ty: Type,
 }
 

@@ -12,6 +12,7 @@ mod entities;
 mod infer;
 mod library;
 mod modules;
+mod probe;
 pub mod tree;
 mod types;
 
@@ -23,4 +24,5 @@ pub use entities::{
 };
 pub use library::Library;
 pub use nytrix_syntax::ast::{BinaryOp, FloatType, IntType};
+pub use probe::{Sighting, Subject};
 pub use types::{Group, Type};

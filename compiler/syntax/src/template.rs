@@ -67,8 +67,8 @@ pub fn instantiate(
     let mut rest = body.as_slice();
     while let [token, after @ ..] = rest {
         rest = after;
-        let is_member =
-            copy.last().is_some_and(|last| matches!(last.kind, Kind::Dot | Kind::QuestionDot));
+        // `p.name` is a field, whatever the parameters are called; `Enum.Variant` may be two of them.
+        let is_member = matches!(&copy[..], [.., owner, dot] if matches!(dot.kind, Kind::Dot | Kind::QuestionDot) && !owner.substituted);
         let replacement = find(&token.text).filter(|_| token.kind == Kind::Name && !is_member);
         copy.push(match replacement {
             Some(Replacement::Properties(properties)) => {

@@ -118,6 +118,7 @@ impl Body<'_, '_, '_> {
         let any = Operand { value, ty: Type::Any };
         let wanted = self.string(self.lowerer.sema.type_name(declared));
         let expect = match to.kind() {
+            Type::Int(_) if to == Type::U64 => "expect_u64",
             Type::Int(_) => "expect_int",
             Type::Float(_) => "expect_float",
             Type::Bigint => "expect_bigint",

@@ -148,6 +148,13 @@ impl Body<'_, '_, '_> {
                 .map(|name| Label { name: name.clone(), block: self.ir.add_block(), depth: None })
                 .collect();
             self.scopes.push(Scope::Labels(labels));
+            // A binding that is jumped over must not keep its value from an earlier pass.
+            for statement in statements {
+                if let ExprKind::Let(local, _) = statement.kind {
+                    let zero = self.zero(self.lowerer.sema.locals[local].ty);
+                    self.set_local(local, zero);
+                }
+            }
         }
         let mut deferred = Vec::new();
         let mut value = self.nil();

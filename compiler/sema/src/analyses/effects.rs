@@ -37,16 +37,7 @@ pub(crate) fn check(sema: &mut Sema) {
             continue;
         };
         let (name, span) = (function.syntax.name.clone(), function.span());
-        let mut search = Search {
-            sema,
-            allowed,
-            found: 0,
-            first: None,
-            seen: FxHashSet::default(),
-            pending: vec![(id, None)],
-        };
-        search.run();
-        if let Search { found, first: Some(first), .. } = search {
+        if let Some((found, first)) = unlisted(sema, id, allowed, ALL) {
             let names: Vec<_> = NAMES
                 .iter()
                 .zip(0..)
@@ -63,10 +54,37 @@ pub(crate) fn check(sema: &mut Sema) {
     }
 }
 
+/// Where `function` is sure to be able to do `io`.
+pub(crate) fn io_in(sema: &mut Sema, function: FunctionId) -> Option<Span> {
+    unlisted(sema, function, ALL & !IO, 0).map(|(_, first)| first)
+}
+
+/// The effects that are not allowed, and the place that leads to the first.
+fn unlisted(
+    sema: &mut Sema,
+    function: FunctionId,
+    allowed: Effects,
+    of_values: Effects,
+) -> Option<(Effects, Span)> {
+    let mut search = Search {
+        sema,
+        allowed,
+        of_values,
+        found: 0,
+        first: None,
+        seen: FxHashSet::default(),
+        pending: vec![(function, None)],
+    };
+    search.run();
+    Some((search.found, search.first?))
+}
+
 struct Search<'s, 'a> {
     sema: &'s mut Sema<'a>,
     allowed: Effects,
-    /// Those that are not allowed, and the place in the function that leads to the first.
+    /// What a call of a function value counts as.
+    of_values: Effects,
+
     found: Effects,
     first: Option<Span>,
     seen: FxHashSet<FunctionId>,
@@ -109,7 +127,7 @@ impl Search<'_, '_> {
                 ALLOC
             }
             ExprKind::Runtime("raw_allocate_zeroed", _) => ALLOC,
-            ExprKind::CallValue(..) => ALL,
+            ExprKind::CallValue(..) => self.of_values,
             _ => 0,
         };
         if effects & !self.allowed != 0 {

@@ -20,8 +20,10 @@ impl Checker<'_, '_> {
                 self.assign_name(name, value)
             }
             ast::ExprKind::Unary(UnaryOp::Deref, pointer) => {
-                let pointer = self.expression(pointer);
-                let pointer = self.temporary(pointer, &mut before);
+                let mut pointer = self.expression(pointer);
+                if assign.op.is_some() {
+                    pointer = self.temporary(pointer, &mut before);
+                }
                 let value = self
                     .new_value(assign, span, |checker| checker.dereference(pointer.clone(), span));
                 self.store_through(pointer, value, span)
@@ -153,6 +155,7 @@ impl Checker<'_, '_> {
     }
 
     fn assign_name(&mut self, name: &ast::Name, value: Expr) -> Expr {
+        self.probe_name(name);
         if let Some(local) = self.scopes.find(&name.text) {
             return self.assign_local(local, value, name.span);
         }

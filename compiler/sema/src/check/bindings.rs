@@ -170,7 +170,7 @@ impl Checker<'_, '_> {
         }
         if self.scopes.find("close").is_none() && self.lookup("close").is_err() {
             let message =
-                format!("`with` cannot clean up a `{}`", self.sema.type_name(resource.ty));
+                format!("`with` cannot clean up a value of `{}`", self.sema.type_name(resource.ty));
             return self.fail(
                 Diagnostic::error(Code::UnknownMember, span, message)
                     .hint("give the type a method `close`, or declare a function `close`"),

@@ -58,7 +58,7 @@ impl Checker<'_, '_> {
                     .hint(hint),
                 )
             }
-            Head::TraitFunction(name) if !arguments.is_empty() => {
+            Head::TraitFunction(name, _) if !arguments.is_empty() => {
                 let receiver = arguments.remove(0).value;
                 self.member(receiver, &name, Some(arguments), span)
             }
@@ -127,11 +127,26 @@ impl Checker<'_, '_> {
         if let Some(refusal) = self.refuse_unavailable(function, span) {
             return refusal;
         }
+        self.apply_rules(function, &arguments);
         if self.sema.functions[function].is_library() && closure.is_none() {
             return self.call_library(function, arguments, span);
         }
         self.may_resize_anything();
         self.plain_call(function, function, closure, arguments, span)
+    }
+
+    /// Applies the file's `comptime diagnostic rule`s to a call.
+    fn apply_rules(&mut self, function: FunctionId, arguments: &[Argument]) {
+        for rule in &self.sema.modules[self.sema.modules.file_of(self.module)].rules {
+            let argument = arguments
+                .get(rule.argument)
+                .filter(|_| rule.function == self.sema.functions[function].syntax.name.text);
+            if let Some(argument) = argument.filter(|argument| !argument.value.is_constant()) {
+                let error = Diagnostic::error(Code::Rule, argument.value.span, rule.error.as_str());
+                self.diagnostics
+                    .push(rule.fix.iter().fold(error, |error, fix| error.hint(fix.as_str())));
+            }
+        }
     }
 
     pub(super) fn plain_call(

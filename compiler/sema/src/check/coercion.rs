@@ -48,9 +48,18 @@ impl Sema<'_> {
     }
 }
 
-/// Undoes the check on a read from a typed dict, or on a `pop`, where `nil` for a miss is welcome.
+fn is_dict_read(read: &Expr) -> bool {
+    matches!(&read.kind, ExprKind::Index(parts) if matches!(parts[0].ty, Type::Dict(_)))
+}
+
+/// Whether `expr` checks a read from a typed dict, or a `pop`, which give `nil` for a miss.
+pub(super) fn may_miss(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Convert(read) if is_dict_read(read))
+        || (expr.ty != Type::Any && expr.tolerant_call().is_some())
+}
+
+/// Undoes that check, where `nil` is welcome.
 pub(super) fn allowing_missing(expr: Expr) -> Expr {
-    let is_dict_read = |read: &Expr| matches!(&read.kind, ExprKind::Index(parts) if matches!(parts[0].ty, Type::Dict(_)));
     match expr.kind {
         ExprKind::Convert(read) if is_dict_read(&read) => *read,
         kind => {
@@ -156,6 +165,18 @@ impl Checker<'_, '_> {
             {
                 return Expr { ty: Type::Char, ..value }.convert(to);
             }
+            // An element of a string is a `str`, and only the run can tell its length.
+            (ExprKind::Index(_) | ExprKind::Local(_), Type::Char) if value.ty == Type::Str => {
+                return value.convert(to);
+            }
+            (ExprKind::Tuple(items), Type::Tuple(_)) if !self.lenient => {
+                let message = format!(
+                    "expected `{}`, found a tuple of {}",
+                    self.sema.type_name(to),
+                    items.len()
+                );
+                return self.error(Code::TypeMismatch, value.span, message);
+            }
             _ => {}
         }
         if self.sema.is_assignable(value.ty, to) {
@@ -195,7 +216,8 @@ impl Checker<'_, '_> {
             (_, Type::Str) => error.hint("`str(x)` gives its text"),
             (_, Type::Bool) => error.hint("`bool(x)` tells whether it is truthy"),
             (_, Type::Brand(_)) => error.hint(format!("`{wanted}(x)` gives it that type")),
-            (_, Type::Proof) => error.hint("only `prove(condition)` gives a proof"),
+            (Type::Dict(_), Type::Set(_)) => error.hint("`{}` is a dict; an empty set is `set()`"),
+(_, Type::Proof) => error.hint("only `prove(condition)` gives a proof"),
             _ => error,
         }
     }

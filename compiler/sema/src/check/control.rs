@@ -35,20 +35,29 @@ impl Checker<'_, '_> {
 
     pub(super) fn conditional(&mut self, syntax: &ast::If, span: Span) -> Expr {
         let (mut branches, mut flow) = (Vec::new(), Branches::default());
+        let (mut otherwise, mut scopes) = (syntax.otherwise.as_ref(), 0);
         for branch in &syntax.branches {
             self.scopes.open();
+            scopes += 1;
             let mut before = Vec::new();
             branch.binding.iter().for_each(|binding| self.local_binding(binding, &mut before));
             let test = self.condition(&branch.test);
+            // Of an `elif comptime`, only what it chooses is compiled.
+            if before.is_empty()
+                && matches!(branch.test.without_parentheses().kind, ast::ExprKind::Comptime(_))
+            {
+                if crate::modules::truth(test.children().first().unwrap_or(&&test)) == Some(true) {
+                    otherwise = Some(&branch.body);
+                    break;
+                }
+                continue;
+            }
             let body = self.guarded(&test, &mut flow, |checker| checker.block(&branch.body));
             branches.push((test.after(before), body));
         }
-        let otherwise = syntax
-            .otherwise
-            .as_ref()
-            .map_or(Expr::block(Vec::new(), span), |block| self.block(block));
+        let otherwise = otherwise.map_or(Expr::block(Vec::new(), span), |block| self.block(block));
         self.merge(flow, &otherwise);
-        syntax.branches.iter().for_each(|_| self.close_scope());
+        (0..scopes).for_each(|_| self.close_scope());
         self.branch(branches, otherwise, span)
     }
 

@@ -113,8 +113,11 @@ impl Checker<'_, '_> {
         Expr::new(Type::Str, span, ExprKind::Format(parts.collect()))
     }
 
-    /// The locals in scope, each with its value if that is constant.
-    pub(super) fn locals_for_comptime(&self) -> FxHashMap<SmolStr, Option<Expr>> {
+    /// The locals in scope, each with its value if that is constant. Those count as read.
+    pub(super) fn locals_for_comptime(&mut self) -> FxHashMap<SmolStr, Option<Expr>> {
+        self.read.extend(
+            self.scopes.all().filter(|&id| self.sema.locals[id].knowledge.constant.is_some()),
+        );
         let mut locals = match &self.sema.functions[self.root].role {
             crate::Role::Comptime(outer) => outer.clone(),
             _ => FxHashMap::default(),
@@ -184,22 +187,36 @@ impl Checker<'_, '_> {
 
     /// A closure that calls the method `name` of its first argument with the others.
     fn method_caller(&mut self, name: &ast::Name, arguments: &[ast::Argument]) -> Expr {
-        let lambda = self.sema.memo.expansions.entry(node(name)).or_insert_with(|| {
-            let keyword = |argument: &ast::Argument| {
-                argument.name.as_ref().map_or(String::new(), |name| format!("{name} = "))
-            };
-            let parameters: String =
-                (0..arguments.len()).map(|index| format!(", a{index}")).collect();
-            let passed: String = arguments
-                .iter()
-                .zip(0..)
-                .map(|(argument, index)| format!("{}a{index}, ", keyword(argument)))
-                .collect();
-            let source = format!("fn(receiver{parameters}) {{ receiver.{name}({passed}) }}");
-            Some(nytrix_syntax::template::generate(&source, name.span).0.statements.into())
-        });
-        let lambda = lambda.clone().unwrap_or_default();
-        self.scoped(|checker| checker.block_in_scope(&lambda, name.span))
+        let keyword = |argument: &ast::Argument| {
+            argument.name.as_ref().map_or(String::new(), |name| format!("{name} = "))
+        };
+        let parameters: String = (0..arguments.len()).map(|index| format!(", a{index}")).collect();
+        let passed: String = arguments
+            .iter()
+            .zip(0..)
+            .map(|(argument, index)| format!("{}a{index}, ", keyword(argument)))
+            .collect();
+        self.generated(
+            format!("fn(receiver{parameters}) {{ receiver.{name}({passed}) }}"),
+            name.span,
+        )
+    }
+
+    /// A closure that passes its arguments on to what is written at `span`.
+    pub(super) fn forwarder(&mut self, count: usize, span: Span) -> Expr {
+        let parameters: String = (0..count).map(|index| format!("a{index}, ")).collect();
+        self.generated(
+            format!("fn({parameters}) {{ {}({parameters}) }}", self.sema.sources.text(span)),
+            span,
+        )
+    }
+
+    fn generated(&mut self, source: String, span: Span) -> Expr {
+        let parse =
+            |(source, span): &(String, Span)| nytrix_syntax::template::generate(source, *span).0;
+        let block =
+            self.sema.memo.generated.entry((source, span)).or_insert_with_key(parse).clone();
+        self.block(&block)
     }
 
     /// Calls a function of the library that a form of the language stands for.

@@ -43,6 +43,8 @@ pub(crate) struct Knowledge {
     pub length: Option<usize>,
     /// For the owner of a `malloc` block, its size if that is constant.
     pub block: Option<Option<i128>>,
+    /// For a local that is given a look-up which may miss: whether the code tests it for `nil`.
+    pub tested_for_miss: Option<bool>,
     /// Whether a list may be resized, or a counter may do anything but grow.
     pub unruly: bool,
     /// Whether a proof has counted on its not being unruly.

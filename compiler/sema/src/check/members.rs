@@ -18,6 +18,7 @@ impl Checker<'_, '_> {
         arguments: Option<Vec<Argument>>,
         span: Span,
     ) -> Expr {
+        self.probe_member(receiver.ty, name);
         let ty = self.sema.without_nil(receiver.ty);
         if ty == Type::Never {
             return Expr::diverging(
@@ -33,12 +34,10 @@ impl Checker<'_, '_> {
         match (method, arguments) {
             (_, None) if field.is_some() => self.current_field(receiver, name, None, span),
             (Some(method), arguments) if field.is_none() || !self.is_general(method) => {
-                let takes_nil = self
-                    .sema
-                    .signature(method)
-                    .parameters
-                    .first()
-                    .is_some_and(|first| first.ty.admits_nil());
+                let takes_nil =
+                    self.sema.signature(method).parameters.first().is_some_and(|first| {
+                        first.ty.admits_nil() && !matches!(first.ty, Type::Brand(_))
+                    });
                 let receiver = if takes_nil { receiver } else { self.unwrapped(receiver) };
                 self.call_method(method, receiver, arguments.unwrap_or_default(), span)
             }
@@ -183,6 +182,7 @@ impl Checker<'_, '_> {
         value: Expr,
         span: Span,
     ) -> Expr {
+        self.probe_member(holder.ty, name);
         self.forbid_declared_any(&holder, "a member");
         let holder = self.unwrapped(holder);
         match (holder.ty, self.field(holder.ty, &name.text)) {

@@ -41,7 +41,7 @@ impl Checker<'_, '_> {
     pub(super) fn dereference(&mut self, pointer: Expr, span: Span) -> Expr {
         match self.pointee(pointer) {
             (pointer, ty) if pointer.ty == ty => pointer,
-            (pointer, ty) => load(pointer, 0, ty, span),
+            (pointer, ty) => self.load(pointer, 0, ty, span),
         }
     }
 
@@ -50,8 +50,18 @@ impl Checker<'_, '_> {
             (pointer, Type::Layout(record)) if pointer.ty == Type::Layout(record) => {
                 self.copy_layout(pointer, record, value, span)
             }
-            (pointer, ty) => store(pointer, 0, self.coerce(value, ty), span),
+            (pointer, ty) => self.store(pointer, 0, value, ty, span),
         }
+    }
+
+    fn load(&mut self, pointer: Expr, offset: u32, ty: Type, span: Span) -> Expr {
+        self.prove_typed_access(&pointer, offset, ty, span);
+        load(pointer, offset, ty, span)
+    }
+
+    fn store(&mut self, pointer: Expr, offset: u32, value: Expr, ty: Type, span: Span) -> Expr {
+        self.prove_typed_access(&pointer, offset, ty, span);
+        store(pointer, offset, self.coerce(value, ty), span)
     }
 
     fn copy_layout(&mut self, to: Expr, record: RecordId, from: Expr, span: Span) -> Expr {
@@ -88,7 +98,7 @@ impl Checker<'_, '_> {
                 Expr::binary(BinaryOp::Add, pointer, Expr::int(offset.into(), span), span)
                     .convert(ty)
             }
-            (offset, ty, None) => load(pointer, offset, ty, span),
+            (offset, ty, None) => self.load(pointer, offset, ty, span),
         }
     }
 
@@ -104,22 +114,17 @@ impl Checker<'_, '_> {
                 let place = self.load_field(pointer, field, span);
                 self.copy_layout(place, inner, value, span)
             }
-            (offset, ty, None) => store(pointer, offset, self.coerce(value, ty), span),
+            (offset, ty, None) => self.store(pointer, offset, value, ty, span),
         }
     }
 
-    /// `L(...)`. A field that is not given stays zero, or is `""`.
+    /// `L(...)`. A field that is not given stays zero.
     pub(super) fn new_block(
         &mut self,
         record: RecordId,
-        mut fields: Vec<(Expr, usize)>,
+        fields: Vec<(Expr, usize)>,
         span: Span,
     ) -> Expr {
-        for (index, field) in self.sema.variants(record)[0].fields.iter().enumerate() {
-            if field.ty == Type::Str && fields.iter().all(|(_, given)| *given != index) {
-                fields.push((Expr::text("", span), index));
-            }
-        }
         let size = Expr::int(self.sema.layout(record).map_or(0, |layout| layout.size.into()), span);
         self.fill(
             Expr::runtime("raw_allocate_zeroed", vec![size], Type::Layout(record), span),
@@ -249,6 +254,7 @@ fn load(pointer: Expr, offset: u32, ty: Type, span: Span) -> Expr {
     match ty {
         Type::Bool => raw(BYTE).truthy(),
         Type::Char => Expr::runtime("str_from_byte", vec![raw(BYTE)], Type::Str, span).assume(ty),
+        Type::Str => Expr::runtime("kept_text", vec![raw(Type::INT)], ty, span),
         _ if ty.is_pointer() => Expr::runtime("int_to_ptr", vec![raw(Type::INT)], ty, span),
         _ if ty.is_number() => raw(ty),
         _ => Expr::runtime("kept_value", vec![raw(Type::INT)], ty, span),

@@ -21,6 +21,7 @@ mod names;
 mod operators;
 mod patterns;
 mod postfix;
+mod probing;
 mod proofs;
 mod statements;
 
@@ -49,6 +50,8 @@ pub(crate) struct Memo {
     locals: FxHashMap<(Node, FunctionId), LocalId>,
     closures: FxHashMap<(Node, FunctionId), FunctionId>,
     expansions: FxHashMap<Node, Option<Rc<[Rc<ast::Stmt>]>>>,
+    /// The closures that the checker wrote, by their source and the place that needs them.
+    generated: FxHashMap<(String, Span), ast::Block>,
     /// The types and `impl`s inside functions that are declared already.
     declared: FxHashSet<Node>,
     /// What a loop, a `try` or a closure does that ends a fact which held before it.
@@ -156,6 +159,8 @@ impl Checker<'_, '_> {
             return value;
         }
         let local = self.new_temporary(value.ty, value.span);
+        self.sema.locals[local].knowledge.block =
+            facts::variable(&value).and_then(|owner| self.knowledge(owner).block);
         let read = Expr::new(value.ty, value.span, ExprKind::Local(local));
         before.push(value.wrap(Type::Nil, |value| ExprKind::Let(local, value)));
         read

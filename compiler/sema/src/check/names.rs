@@ -118,21 +118,44 @@ impl Checker<'_, '_> {
         }
         same_name.push((id, depth));
         self.scopes.open[depth - 1].push((id, declaration.warns_if_unused));
+        self.probe_name(name);
         id
     }
 
     /// Declares a local that holds `value`, and gives the statement that does so.
     pub(super) fn bind(&mut self, name: &ast::Name, declaration: Declaration, value: Expr) -> Expr {
-        let value = match declaration.ty {
+        let mut value = match declaration.ty {
             Some(ty) => self.coerce(value, ty),
             None => value,
         };
         let local = self.declare(name, declaration);
         if declaration.ty.is_none() {
+            value = self.keeping_miss(local, value);
             self.widen_local(local, value.ty);
         }
         self.learn_of_local(local, &value);
         value.wrap(Type::Nil, |value| ExprKind::Let(local, value))
+    }
+
+    /// `def v = d[k]` on a typed dict has the dict's value type, and so panics for a missing key.
+    /// If the code goes on to test `v` for `nil`, it has the nullable type instead.
+    fn keeping_miss(&mut self, local: LocalId, value: Expr) -> Expr {
+        if !super::coercion::may_miss(&value)
+            || !*self.sema.locals[local].knowledge.tested_for_miss.get_or_insert(false)
+        {
+            return value;
+        }
+        let ty = self.sema.nullable(value.ty);
+        self.coerce(value, ty)
+    }
+
+    pub(super) fn note_nil_test(&mut self, tested: &Expr) {
+        if let ExprKind::Local(local) = tested.kind
+            && let Some(was_tested @ false) = &mut self.sema.locals[local].knowledge.tested_for_miss
+        {
+            *was_tested = true;
+            self.sema.check_again(self.root);
+        }
     }
 
     pub(super) fn widen_local(&mut self, id: LocalId, ty: Type) {
@@ -247,6 +270,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn head(&mut self, name: &ast::Name) -> Head {
+        self.probe_name(name);
         if let Some(local) = self.scopes.find(&name.text) {
             let value = self.read_local(local, name.span);
             return match self.sema.locals[local].function {
@@ -300,7 +324,16 @@ impl Checker<'_, '_> {
             Entity::Global(global) => Head::Value(self.read_global(global, name.span)),
             Entity::Record(record) => Head::Type(self.sema.type_of(record)),
             Entity::Variant(record, variant) => Head::Variant(record, variant),
-            Entity::TraitFunction(_) => Head::TraitFunction(name.clone()),
+            Entity::TraitFunction(index) => {
+                let declared = self.sema.traits[index]
+                    .functions
+                    .iter()
+                    .find(|function| function.name.text == name.text);
+                Head::TraitFunction(
+                    name.clone(),
+                    declared.map_or(1, |function| function.parameters.len()),
+                )
+            }
             Entity::Trait(_) => Head::Value(self.error(
                 Code::NotAValue,
                 name.span,

@@ -65,6 +65,7 @@ impl Checker<'_, '_> {
 
     fn coalesce(&mut self, left: Expr, right: &ast::Expr, span: Span) -> Expr {
         let (mut before, mut flow) = (Vec::new(), Branches::default());
+        self.note_nil_test(&left);
         let present = self.sema.without_nil(left.ty);
         let left = self.temporary(allowing_missing(left), &mut before);
         let is_nil = self.is_nil(left.clone());
@@ -79,6 +80,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn is_nil(&mut self, value: Expr) -> Expr {
+        self.note_nil_test(&value);
         let span = value.span;
         match value.ty {
             Type::Never => value,
@@ -179,8 +181,8 @@ impl Checker<'_, '_> {
             [&left, &right].into_iter().for_each(|operand| self.forbid_declared_any(operand, what));
         }
         match op {
-            BinaryOp::Equal => self.equality(left, right, "equal_operator", span),
-            BinaryOp::NotEqual => match self.equality(left, right, "equal_operator", span) {
+            BinaryOp::Equal => self.equality(left, right, span),
+            BinaryOp::NotEqual => match self.equality(left, right, span) {
                 Expr { kind: ExprKind::Runtime("equal_operator", operands), .. } => {
                     Expr::runtime("not_equal_operator", operands, Type::Bool, span)
                 }
@@ -200,14 +202,7 @@ impl Checker<'_, '_> {
             && !matches!(operator.right, Type::Record(..))
     }
 
-    /// `dynamic` is the runtime function for operands whose types do not settle it.
-    pub(super) fn equality(
-        &mut self,
-        left: Expr,
-        right: Expr,
-        dynamic: &'static str,
-        span: Span,
-    ) -> Expr {
+    pub(super) fn equality(&mut self, left: Expr, right: Expr, span: Span) -> Expr {
         let (left, right) = (allowing_missing(left), allowing_missing(right));
         let same = |left: Expr, right: Expr, ty| {
             Expr::binary(BinaryOp::Equal, left.convert(ty), right.convert(ty), span)
@@ -223,7 +218,7 @@ impl Checker<'_, '_> {
             (a, b) if a == b && matches!(a, Type::Bool | Type::Str | Type::PTR) => {
                 same(left, right, a)
             }
-            _ => Expr::runtime(dynamic, vec![left, right], Type::Bool, span),
+            _ => Expr::runtime("equal_operator", vec![left, right], Type::Bool, span),
         }
     }
 
@@ -231,12 +226,6 @@ impl Checker<'_, '_> {
         use BinaryOp::{Add, Multiply, Subtract};
         let call = |name, left, right, ty| Expr::runtime(name, vec![left, right], ty, span);
         match (left.ty, op, right.ty) {
-            (_, BinaryOp::Range, _) if left.ty.as_int().and(right.ty.as_int()).is_some() => call(
-                "range_inclusive",
-                left.convert(Type::INT),
-                right.convert(Type::INT),
-                Type::Range,
-            ),
             (a, BinaryOp::Range, b)
                 if [a, b]
                     .iter()
@@ -275,7 +264,7 @@ impl Checker<'_, '_> {
 
     fn range_end(&mut self, end: Expr) -> Expr {
         let span = end.span;
-        if end.ty.as_int().is_some() {
+        if end.ty.as_int().is_some() && end.ty != Type::U64 {
             end.convert(Type::INT)
         } else {
             Expr::runtime("range_end", vec![end], Type::INT, span)

@@ -20,6 +20,18 @@ struct Coverage {
     broken: bool,
 }
 
+impl Coverage {
+    /// For each variant of an enum, the arm that covers it.
+    fn arms(&mut self, record: RecordId, variants: usize) -> &mut [Option<Span>] {
+        let known = self.records.iter().position(|(named, _)| *named == record);
+        let index = known.unwrap_or_else(|| {
+            self.records.push((record, vec![None; variants]));
+            self.records.len() - 1
+        });
+        &mut self.records[index].1
+    }
+}
+
 struct VariantPattern<'p> {
     record: RecordId,
     variant: usize,
@@ -141,6 +153,14 @@ impl Checker<'_, '_> {
                     && range.op == BinaryOp::Range =>
             {
                 let (low, high) = (self.expression(low), self.expression(&range.right));
+                if let (Type::Constants(record), ExprKind::Int(from), ExprKind::Int(to), true) =
+                    (low.ty, &low.kind, &high.kind, covers)
+                {
+                    let values = self.sema.variants(record);
+                    let arms = coverage.arms(record, values.len()).iter_mut().zip(values.iter());
+                    arms.filter(|(_, variant)| (*from..=*to).contains(&variant.value))
+                        .for_each(|(arm, _)| *arm = Some(span));
+                }
                 if [&subject, &low, &high].iter().all(|part| part.ty.is_number()) {
                     let tests = vec![
                         self.binary(BinaryOp::LessEqual, low, subject.clone(), span),
@@ -170,7 +190,7 @@ impl Checker<'_, '_> {
                     coverage.booleans.get_or_insert_default()[usize::from(*value)] |= covers;
                 }
                 let value = self.expression(pattern);
-                self.equality(subject, value, "equal", span)
+                self.binary(BinaryOp::Equal, subject, value, span)
             }
         }
     }
@@ -239,12 +259,7 @@ impl Checker<'_, '_> {
 
     fn cover(&mut self, coverage: &mut Coverage, pattern: &VariantPattern, covers: bool) {
         let variants = self.sema.variants(pattern.record);
-        let known = coverage.records.iter().position(|(record, _)| *record == pattern.record);
-        let index = known.unwrap_or_else(|| {
-            coverage.records.push((pattern.record, vec![None; variants.len()]));
-            coverage.records.len() - 1
-        });
-        let arm = &mut coverage.records[index].1[pattern.variant];
+        let arm = &mut coverage.arms(pattern.record, variants.len())[pattern.variant];
         if let Some(earlier) = *arm {
             let error = Diagnostic::error(
                 Code::InvalidPattern,
@@ -274,7 +289,11 @@ impl Checker<'_, '_> {
             self.error(
                 Code::InvalidPattern,
                 span,
-                format!("`{}` cannot match a `{}`", declared.name, self.sema.type_name(subject.ty)),
+                format!(
+                    "`{}` cannot match a value of `{}`",
+                    declared.name,
+                    self.sema.type_name(subject.ty)
+                ),
             );
         } else if broken {
             let message = format!(
@@ -320,7 +339,7 @@ impl Checker<'_, '_> {
             }
         }
         if self.sema.records[record].kind == RecordKind::Constants {
-            return self.equality(subject, Expr::int(declared.value, span), "equal", span);
+            return self.equality(subject, Expr::int(declared.value, span), span);
         }
         subject.wrap(Type::Bool, |subject| ExprKind::IsVariant(subject, record, variant))
     }

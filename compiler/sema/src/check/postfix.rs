@@ -23,7 +23,8 @@ pub(super) enum Head {
     Variant(RecordId, usize),
     /// With the alias as it is written.
     Module(ModuleId, SmolStr),
-    TraitFunction(ast::Name),
+    /// With the number of its parameters.
+    TraitFunction(ast::Name, usize),
     Builtin(Builtin, ast::Name),
 }
 
@@ -51,12 +52,35 @@ impl Checker<'_, '_> {
         then: Option<&Step>,
         before: &mut Vec<Expr>,
     ) -> Head {
+        if let Some((head, count)) = self.dotted_declaration(base, steps) {
+            return self.follow(head, &steps[count..], before);
+        }
         let next = steps.first().or(then).map(|step| &step.kind);
         let head = match base.as_name() {
             Some(name) => self.start(name, next),
             None => Head::Value(self.expression(base)),
         };
         self.follow(head, steps, before)
+    }
+
+    /// A use of `fn geo.area` or its like, and how many steps it takes up.
+    fn dotted_declaration(&mut self, base: &ast::Expr, steps: &[Step]) -> Option<(Head, usize)> {
+        let mut name =
+            base.as_name().filter(|name| self.scopes.find(&name.text).is_none())?.clone();
+        for (step, count) in steps.iter().zip(1..=LINKS) {
+            let StepKind::Member(member) = &step.kind else { break };
+            name = ast::Name { text: format!("{name}.{}", member.name).into(), span: step.span };
+            if let Some(entity) = self.sema.declared_around(self.module, &name.text) {
+                let head = self.entity_head(entity, &name);
+                return Some(match &member.arguments {
+                    Some(arguments) => {
+                        (Head::Value(self.call_written(head, None, arguments, step.span)), count)
+                    }
+                    None => (head, count),
+                });
+            }
+        }
+        None
     }
 
     fn start(&mut self, name: &ast::Name, next: Option<&StepKind>) -> Head {
@@ -68,6 +92,7 @@ impl Checker<'_, '_> {
                 TypeScope::new(self.module, self.sema.functions[self.root].owner),
                 &name.text,
             ) {
+                self.probe_name(name);
                 return Head::Type(ty);
             }
         }
@@ -87,9 +112,7 @@ impl Checker<'_, '_> {
             Head::Value(value) if !keeps_length => self.may_be_resized(value),
             _ => {}
         }
-        if let Some(StepKind::Call(arguments)) = next {
-            self.apply_rules(name, arguments);
-        }
+
         head
     }
 
@@ -163,6 +186,7 @@ impl Checker<'_, '_> {
 
     /// `Module.name` or `Type.name`.
     fn qualified(&mut self, head: Head, name: &ast::Name) -> Head {
+        self.probe_qualified(&head, name);
         let error = match head {
             Head::Module(module, written) => {
                 let member = self.sema.member_of(module, &name.text, self.module);
@@ -233,6 +257,11 @@ impl Checker<'_, '_> {
             {
                 return self.construct(record, variant, Vec::new(), span);
             }
+            Head::Variant(record, variant) => {
+                let count = self.sema.variants(record)[variant].fields.len();
+                return self.forwarder(count, span);
+            }
+            Head::TraitFunction(_, count) => return self.forwarder(count, span),
             Head::Type(Type::Record(record, _) | Type::Constants(record))
                 if self.sema.records[record].structure.is_none() =>
             {
@@ -242,8 +271,7 @@ impl Checker<'_, '_> {
                 ("a type", "to pass its constructor, wrap it in a function: `fn(x) { T(x) }`")
             }
             Head::Module(..) => ("a module", "name one of its members after a dot"),
-            Head::Variant(..) => ("a variant with fields", "give it its fields in parentheses"),
-            Head::TraitFunction(_) | Head::Builtin(..) => {
+            Head::Builtin(..) => {
                 ("a form that must be called", "wrap it in a function: `fn(x) { f(x) }`")
             }
         };
@@ -325,6 +353,7 @@ impl Checker<'_, '_> {
     /// `a?.name` and `a?.name(arguments)`.
     fn optional_member(&mut self, receiver: Expr, member: &ast::Member, span: Span) -> Expr {
         let (mut before, mut flow) = (Vec::new(), Branches::default());
+        self.note_nil_test(&receiver);
         let present = self.sema.without_nil(receiver.ty);
         let receiver = self.temporary(allowing_missing(receiver), &mut before);
         let test = self.is_nil(receiver.clone()).not();
@@ -369,12 +398,14 @@ impl Checker<'_, '_> {
         let index = self.unwrapped(index);
         if !self.sema.is_assignable(index.ty, Type::Group(Group::Integer)) {
             let message = format!(
-                "the index of a `{name}` must be an integer, but this is `{}`",
+                "an index into `{name}` must be an integer, but this is `{}`",
                 self.sema.type_name(index.ty)
             );
             return Err(Box::new(self.error(Code::TypeMismatch, index.span, message)));
         }
-        Ok([container, if index.ty.as_int().is_some() { index.convert(Type::INT) } else { index }])
+        // A large `u64` must not wrap to an index from the end.
+        let fits = index.ty.as_int().is_some() && index.ty != Type::U64;
+        Ok([container, if fits { index.convert(Type::INT) } else { index }])
     }
 
     pub(super) fn index(&mut self, container: Expr, index: Expr, span: Span) -> Expr {
@@ -452,22 +483,5 @@ impl Checker<'_, '_> {
             }
         };
         Expr::runtime(function, operands, ty, span)
-    }
-
-    /// Applies the file's `comptime diagnostic rule`s to a call of `name`.
-    fn apply_rules(&mut self, name: &ast::Name, arguments: &[ast::Argument]) {
-        use ast::ExprKind::{Bool, Float, Int, Nil, Str};
-        for rule in self.sema.modules[self.sema.modules.file_of(self.module)].rules.clone() {
-            let argument = arguments
-                .get(rule.argument)
-                .filter(|_| rule.function == name.text)
-                .map(|argument| &argument.value);
-            if let Some(argument) = argument.filter(|argument| {
-                !matches!(argument.kind, Nil | Bool(_) | Int(..) | Float(..) | Str(_))
-            }) {
-                let error = Diagnostic::error(Code::Rule, argument.span, rule.error.as_str());
-                self.fail(rule.fix.iter().fold(error, |error, fix| error.hint(fix.as_str())));
-            }
-        }
     }
 }

@@ -162,22 +162,39 @@ impl Checker<'_, '_> {
                 _ => return,
             };
         let Ok(bits) = width.split('_').next().unwrap_or("").parse::<i128>() else { return };
-        let Some(size) = arguments
-            .first()
-            .and_then(|pointer| variable(&pointer.value))
-            .and_then(|owner| self.knowledge(owner).block)
-        else {
-            return;
-        };
         let offset = arguments
             .get(offset_at)
             .map_or(Some(Interval::exactly(0)), |offset| self.proven_interval(&offset.value));
+        arguments
+            .first()
+            .into_iter()
+            .for_each(|pointer| self.prove_inside(&pointer.value, offset, bits / 8, span));
+    }
+
+    /// Safe mode's rule for `*p` and for the field of a layout.
+    pub(super) fn prove_typed_access(&mut self, pointer: &Expr, offset: u32, ty: Type, span: Span) {
+        if self.sema.settings.prove_accesses && !self.in_library() {
+            let bytes = crate::declarations::scalar_size(ty).into();
+            self.prove_inside(pointer, Some(Interval::exactly(offset.into())), bytes, span);
+        }
+    }
+
+    fn prove_inside(&mut self, pointer: &Expr, offset: Option<Interval>, bytes: i128, span: Span) {
+        if let ExprKind::Binary(op, operands) = &pointer.unconverted().kind {
+            let moved = offset
+                .zip(self.proven_interval(&operands[1]))
+                .and_then(|(a, b)| Interval::apply(*op, a, b));
+            return self.prove_inside(&operands[0], moved, bytes, span);
+        }
+        let Some(size) = variable(pointer).and_then(|owner| self.knowledge(owner).block) else {
+            return;
+        };
         let message = match (size, offset) {
             (None, _) => "the size of this block is not known".to_owned(),
-            (Some(size), Some(offset)) if offset.low >= 0 && offset.high + bits / 8 <= size => {
+            (Some(size), Some(offset)) if offset.low >= 0 && offset.high + bytes <= size => {
                 return;
             }
-            (Some(size), Some(offset)) if offset.high < 0 || offset.low + bits / 8 > size => {
+            (Some(size), Some(offset)) if offset.high < 0 || offset.low + bytes > size => {
                 format!("this access is out of bounds: the block has {size} bytes")
             }
             (Some(size), _) => format!(

@@ -27,6 +27,11 @@ impl TypeScope<'_> {
 impl Sema<'_> {
     /// After an error it gives `any`, which draws no further ones.
     pub(crate) fn resolve_type(&mut self, scope: TypeScope, written: &ast::Type) -> Type {
+        if self.is_probed(written.name.span) {
+            let mut types = self.subjects_in_scope(scope.module);
+            types.retain(|(_, subject)| matches!(subject, crate::Subject::Record(_)));
+            self.sight(written.name.span, types);
+        }
         let Some(named) = self.type_named(scope, &written.name.text) else {
             let error = self.unknown_type(scope.module, &written.name);
             self.report(error);

@@ -63,11 +63,18 @@ impl Sema<'_> {
             (_, Type::Layout(inner)) => {
                 return self.layout(inner).map_or((0, 1), |layout| (layout.size, layout.align));
             }
-            (_, Type::Bool | Type::Char) => 1,
-            (_, Type::Int(int)) => u32::from(int.bits / 8),
-            (_, Type::Float(FloatType::F32)) => 4,
-            _ => 8,
+            _ => scalar_size(ty),
         };
         (size, size)
+    }
+}
+
+/// The bytes that a load or a store of this type moves.
+pub(crate) fn scalar_size(ty: Type) -> u32 {
+    match ty {
+        Type::Bool | Type::Char => 1,
+        Type::Int(int) => u32::from(int.bits / 8),
+        Type::Float(FloatType::F32) => 4,
+        _ => 8,
     }
 }

@@ -7,7 +7,7 @@ mod members;
 mod records;
 
 pub(crate) use annotations::TypeScope;
-pub(crate) use layouts::Layout;
+pub(crate) use layouts::{Layout, scalar_size};
 pub(crate) use members::Pending;
 
 use crate::Sema;

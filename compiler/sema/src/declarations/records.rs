@@ -52,9 +52,10 @@ impl Sema<'_> {
     pub(crate) fn declare_result(&mut self) {
         let name = ast::Name { text: "Result".into(), span: Span::new(FileId::library(0), 0..0) };
         let result = self.add_record(ModuleId::default(), &name, RecordKind::Union);
+        let span = name.span;
         let variant = |name: &str, parameter| {
-            let payload = Field { name: "value".into(), ty: Type::Parameter(parameter) };
-            Variant { name: name.into(), fields: vec![payload], value: 0 }
+            let payload = Field { name: "value".into(), span, ty: Type::Parameter(parameter) };
+            Variant { name: name.into(), span, fields: vec![payload], value: 0 }
         };
         self.records[result].type_parameters = 2;
         self.records[result].variants = Some(Rc::new([variant("ok", 0), variant("err", 1)]));
@@ -120,8 +121,12 @@ impl Sema<'_> {
                     scope,
                     syntax.fields.iter().map(|field| (&field.name, Some(&field.ty))).collect(),
                 );
-                self.records[id].variants =
-                    Some(Rc::new([Variant { name: syntax.name.text.clone(), fields, value: 0 }]));
+                self.records[id].variants = Some(Rc::new([Variant {
+                    name: syntax.name.text.clone(),
+                    span: syntax.name.span,
+                    fields,
+                    value: 0,
+                }]));
             }
             (_, Some(syntax)) => self.resolve_enum(
                 id,
@@ -141,18 +146,30 @@ impl Sema<'_> {
                 scope,
                 variant.fields.iter().map(|field| (&field.name, field.ty.as_ref())).collect(),
             );
-            variants.push(Variant { name: variant.name.text.clone(), fields, value });
+            variants.push(Variant {
+                name: variant.name.text.clone(),
+                span: variant.name.span,
+                fields,
+                value,
+            });
         }
-        let mut next: i64 = 0;
+        let mut next = Some(0);
         for (index, variant) in syntax.variants.iter().enumerate() {
             if let Some(written) = &variant.value {
                 // A value may use the variants before it.
                 self.records[id].variants = Some(variants.clone().into());
                 let constant = self.evaluate_expression(written, scope.module);
                 match constant.kind {
-                    ExprKind::Int(value) => next = value,
+                    _ if self.records[id].kind == RecordKind::Union => {
+                        self.error(
+                            Code::InvalidDeclaration,
+                            written.span,
+                            "only the variants of an enum without fields have values",
+                        );
+                    }
+                    ExprKind::Int(value) => next = Some(value),
                     ExprKind::IntLiteral(value) if constant.ty == Type::INT => {
-                        next = i64::try_from(value).unwrap_or(0)
+                        next = i64::try_from(value).ok()
                     }
                     _ if constant.ty == Type::Never => {}
                     _ => self.error(
@@ -162,8 +179,15 @@ impl Sema<'_> {
                     ),
                 }
             }
-            variants[index].value = next;
-            next = next.wrapping_add(1);
+            if next.is_none() {
+                self.error(
+                    Code::InvalidDeclaration,
+                    variant.name.span,
+                    "the value of this variant does not fit `int`",
+                );
+            }
+            variants[index].value = next.unwrap_or(0);
+            next = variants[index].value.checked_add(1);
         }
         self.records[id].variants = Some(variants.into());
     }
@@ -183,6 +207,7 @@ impl Sema<'_> {
         }
         let field = |(name, ty): (&ast::Name, Option<&ast::Type>)| Field {
             name: name.text.clone(),
+            span: name.span,
             ty: ty.map_or(Type::Any, |ty| self.resolve_type(scope, ty)),
         };
         written.into_iter().map(field).collect()

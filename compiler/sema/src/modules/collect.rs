@@ -23,7 +23,7 @@ impl Sema<'_> {
         let file = self.modules.file_of(module);
         for (owner, statement) in rest {
             if matches!(statement.kind, StmtKind::Use(_))
-                || self.modules.incomplete
+                || (self.modules.incomplete && self.probe.is_none())
                 || self.modules.is_library(module)
             {
                 continue;

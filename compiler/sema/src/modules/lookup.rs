@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use nytrix_base::{SmolStr, path};
-use nytrix_syntax::ast::ImportTail;
+use nytrix_syntax::ast::{ImportTail, Name};
 use rustc_hash::FxHashSet;
 
 use super::{Form, ModuleId, last_part};
@@ -91,6 +91,8 @@ impl Sema<'_> {
                 let Some(target) = import.target else { continue };
                 if import.is_std() {
                     std_imports.push((!import.is_plain(), target, around, index));
+                } else if let ImportTail::Items(items) = import.syntax.tail.clone() {
+                    found.extend(self.brought_by_item(around, index, &items, name));
                 } else if import.is_plain() {
                     let profile = import.syntax.profile.clone();
                     found.extend(self.export(
@@ -252,6 +254,22 @@ impl Sema<'_> {
             .map(|(_, child)| *child)
             .collect();
         children.into_iter().find_map(|child| self.export(child, name, reach))
+    }
+
+    /// A variant, a derived function or a trait's function that comes with one of `items`.
+    fn brought_by_item(
+        &mut self,
+        module: ModuleId,
+        import: usize,
+        items: &[(Name, Name)],
+        name: &str,
+    ) -> Option<Entity> {
+        let entity =
+            self.export(self.modules[module].imports[import].target?, name, Reach::Public)?;
+        let owner = self.brought_by(entity, name)?;
+        let (_, here) = items.iter().find(|(item, _)| item.text == owner)?;
+        self.mark_used(module, import, &here.text);
+        Some(entity)
     }
 
     /// The declaration whose export also exports `entity`.

@@ -1,0 +1,3 @@
+fn noisy() { print("io")  1 }
+def A = noisy()
+print(comptime { A }) ;; error: running program

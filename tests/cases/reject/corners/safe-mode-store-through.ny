@@ -1,0 +1,2 @@
+;; flags: --safe-mode
+with *int p = malloc(4) { *p = 1 } ;; error: bounds

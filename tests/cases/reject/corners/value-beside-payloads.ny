@@ -1,0 +1,1 @@
+enum Step { Go(int n), Stay = 3 } ;; error: without fields
