@@ -1,32 +1,7 @@
-// The built site, served from a sub-path.
+// Editing and running.
 
-import { test as base, expect, type Page } from "@playwright/test";
-import { serve } from "../../web/tests/server.js";
-
-const test = base.extend<object, { site: string }>({
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it.
-  site: [({}, use) => serve(new URL("../dist", import.meta.url), use), { scope: "worker" }],
-});
-
-const editor = (page: Page) => page.getByRole("textbox", { name: "Program" });
-const output = (page: Page) => page.getByRole("log");
-const status = (page: Page) => page.getByRole("status");
-const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
-
-async function enter(page: Page, program: string): Promise<void> {
-  await editor(page).press("ControlOrMeta+a");
-  await page.keyboard.insertText(`use std.core\n${program}`);
-}
-
-async function run(page: Page, program: string): Promise<void> {
-  await enter(page, program);
-  await button(page, "Run").click();
-}
-
-test.beforeEach(async ({ page, site }) => {
-  await page.goto(site);
-  await expect(status(page)).toHaveText("Ready");
-});
+import { expect } from "@playwright/test";
+import { addFile, button, editor, enter, output, run, status, test } from "./fixtures.js";
 
 test("the first program runs, with nothing from another site", async ({ page, site }) => {
   const requests: string[] = [];
@@ -42,24 +17,6 @@ test("the first program runs, with nothing from another site", async ({ page, si
   await expect(button(page, "Stop")).toBeDisabled();
   expect(requests.filter((url) => !url.startsWith(site) && !url.startsWith("data:"))).toEqual([]);
   expect(errors).toEqual([]);
-});
-
-test("every example runs without a warning", async ({ page }) => {
-  const expected = {
-    Welcome: "25! = 15511210043330985984000000",
-    "Enums and match": "Shape.Circle(1.5) covers 7.07",
-    "Counting words": "fish ####",
-    "Mandelbrot set": "@".repeat(40),
-  };
-  const menu = page.getByRole("combobox", { name: "Example" });
-  await expect(menu.locator("option:not([hidden])")).toHaveText(Object.keys(expected));
-  for (const [title, text] of Object.entries(expected)) {
-    await menu.selectOption(title);
-    await button(page, "Run").click();
-    await expect(output(page)).toContainText(text);
-    await expect(status(page)).toHaveText("Finished");
-    await expect(output(page).locator(".diagnostic")).toHaveCount(0);
-  }
 });
 
 test("a mistake after an emoji is marked while typing, and can be fixed", async ({ page }) => {
@@ -127,19 +84,6 @@ test("markup in output and in diagnostics stays text", async ({ page }) => {
   }
 });
 
-test("the draft survives a reload, and undo brings it back after an example", async ({ page }) => {
-  await enter(page, "print(12345)");
-  await page.reload();
-  await expect(editor(page)).toContainText("12345");
-  await expect(status(page)).toHaveText("Ready");
-  await expect(output(page)).toBeEmpty();
-
-  await page.getByRole("combobox", { name: "Example" }).selectOption("Counting words");
-  await expect(editor(page)).not.toContainText("12345");
-  await editor(page).press("ControlOrMeta+z");
-  await expect(editor(page)).toContainText("12345");
-});
-
 test("a compiler that failed to load is tried again", async ({ page, context }) => {
   await context.route("**/*.wasm", (route) => route.fulfill({ status: 503 }));
   await page.reload();
@@ -162,4 +106,69 @@ test("comments and strings are coloured up to their ends", async ({ page }) => {
   expect(coloured.slice(1).join("|")).toBe(
     ';{ if };|mut|;OLD|x NOTOLD; OLD;|"a\\"; b"|"""|"x"""|1_0u8|; fn',
   );
+});
+
+test("a program reads its arguments and standard input", async ({ page }) => {
+  await button(page, "Input").click();
+  await page.getByLabel("Arguments").fill(`é "two words" ''`);
+  await page.getByLabel("Standard input").fill("first\n😀");
+  await run(page, "print([argv(1), argv(2), argv(3), input(), input(), input()])");
+  await expect(output(page)).toHaveText("[é, two words, , first, 😀, nil]");
+});
+
+test("a panic in another file links to its line", async ({ page }) => {
+  await addFile(page, "lib/a.ny", 'use std.core\nfn fail() {\n   panic("oh no") }\n');
+  await button(page, "main.ny").click();
+  await run(page, 'use "./lib/a.ny"\nfail()');
+  await button(page, "lib/a.ny:3:4").click();
+  await page.keyboard.type("HERE");
+  await expect(page.locator(".cm-activeLine")).toHaveText('   HEREpanic("oh no") }');
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("HEREpanic");
+});
+
+test("files are renamed and deleted, and a bad name is refused", async ({ page }) => {
+  const tabs = page.getByRole("navigation", { name: "Files" }).getByRole("button");
+  await addFile(page, "a.ny", "def kept = 1");
+  await button(page, "Rename or delete").click();
+  for (const name of ["main.ny", "../a.ny", "", "<script>.ny"]) {
+    await expect(tabs).toHaveText(["main.ny", "a.ny"]);
+    await page.getByLabel("File name").fill(name);
+    await page.keyboard.press("Enter");
+  }
+  await expect(tabs).toHaveText(["main.ny", "<script>.ny"]);
+  await expect(editor(page)).toHaveText("def kept = 1");
+
+  page.on("dialog", (dialog) => dialog.accept());
+  await button(page, "Rename or delete").click();
+  await button(page, "Delete").click();
+  await expect(tabs).toHaveText(["main.ny"]);
+});
+
+test("escape sequences colour the output, even when split between writes", async ({ page }) => {
+  const lines = [
+    'eprint("\\x1b[1;38;5;196mred\\x1b[0m plain\\x1b[2K\\x1b]0;title\\x07")',
+    'input("\\x1b[48;2;1")',
+    'eprint("between")',
+    'print(";2;3mdark")',
+  ];
+  await run(page, lines.join("\n"));
+  await expect(output(page)).toHaveText("red plain\nbetween\ndark");
+  await expect(output(page).getByText("red")).toHaveCSS("color", "rgb(255, 0, 0)");
+  await expect(output(page).getByText("red")).toHaveCSS("font-weight", "700");
+  await expect(output(page).getByText("plain")).toHaveCSS("font-weight", "400");
+  await expect(output(page).getByText("dark")).toHaveCSS("background-color", "rgb(1, 2, 3)");
+});
+
+test("100,000 nested brackets are an error, and the page goes on", async ({ page }) => {
+  await run(page, "(".repeat(100_000));
+  await expect(status(page)).toHaveText(/^\d+ errors?$/);
+  await run(page, "print(1)");
+  await expect(output(page)).toHaveText("1");
+});
+
+test("every control fits on a phone", async ({ page }) => {
+  await page.setViewportSize({ width: 360, height: 640 });
+  for (const control of await page.locator("button:visible, select:visible").all()) {
+    await expect(control).toBeInViewport({ ratio: 0.99 });
+  }
 });

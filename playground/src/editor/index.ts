@@ -1,30 +1,48 @@
+// One view over several files, each of which keeps its own selection and undo history.
+
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { ENTRY, projectOf, type SourceFile } from "../work/index.js";
+import type { Compiler } from "../workers/compiler.js";
 import { indentation } from "./indentation.js";
 import { nytrix } from "./language.js";
-import { type Check, lint } from "./lint.js";
+import { lint } from "./lint.js";
+import { FileTabs } from "./tabs.js";
 import { theme } from "./theme.js";
 
-export interface EditorOptions {
-  parent: HTMLElement;
-  text: string;
-  check: Check;
-  onChange(text: string): void;
+/** Lines and columns count from 1, and columns count characters, as in a panic's message. */
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+interface OpenFile {
+  name: string;
+  state: EditorState;
 }
 
 export class Editor {
   readonly #view: EditorView;
+  readonly #tabs: FileTabs;
+  readonly #extensions: Extension;
+  readonly #onChange: () => void;
+  #current: OpenFile;
+  #files: OpenFile[];
 
-  constructor({ parent, text, check, onChange }: EditorOptions) {
+  constructor(parent: HTMLElement, compiler: Compiler, onChange: () => void) {
     const keys = [closeBracketsKeymap, defaultKeymap, historyKeymap, lintKeymap, indentWithTab];
-    const extensions = [
+    const context = () => ({ project: projectOf(this.files), file: this.#current.name });
+    this.#onChange = onChange;
+    this.#extensions = [
       nytrix,
       indentation,
       theme,
-      lint(check),
+      lint(compiler, context),
       lineNumbers(),
       highlightActiveLine(),
       history(),
@@ -32,21 +50,72 @@ export class Editor {
       closeBrackets(),
       indentOnInput(),
       keymap.of(keys.flat()),
+      EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Program" }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) onChange(this.text);
+        this.#current.state = update.state;
+        if (update.docChanged) onChange();
       }),
     ];
-    this.#view = new EditorView({ parent, doc: text, extensions });
+    this.#current = this.#create({ name: ENTRY, text: "" });
+    this.#files = [this.#current];
+    this.#view = new EditorView({ parent, state: this.#current.state });
+    this.#tabs = new FileTabs({
+      select: (name) => this.#focus(name),
+      add: (name) => this.#setFiles([...this.#files, this.#create({ name, text: "" })], name),
+      renameCurrent: (name) => {
+        this.#current.name = name;
+        this.#setFiles(this.#files, name);
+      },
+      deleteCurrent: () => {
+        const others = this.#files.filter((file) => file !== this.#current);
+        this.#setFiles(others, ENTRY);
+      },
+    });
   }
 
-  get text(): string {
-    return this.#view.state.doc.toString();
+  get files(): SourceFile[] {
+    return this.#files.map(({ name, state }) => ({ name, text: state.doc.toString() }));
   }
 
-  /** Replaces the text with an edit, so that undo brings the old one back. */
-  replace(text: string): void {
-    const changes = { from: 0, to: this.#view.state.doc.length, insert: text };
-    this.#view.dispatch({ changes, selection: { anchor: 0 }, scrollIntoView: true });
+  open(files: SourceFile[]): void {
+    this.#files = files.map((file) => this.#create(file));
+    this.#select(ENTRY);
+  }
+
+  /** Goes as near as it can, since the text may have changed. */
+  reveal({ file, line, column }: Place): void {
+    if (!this.#focus(file)) return;
+    const { doc } = this.#view.state;
+    const { from, text } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+    const before = [...text].slice(0, Math.max(0, column - 1)).join("");
+    this.#view.dispatch({ selection: { anchor: from + before.length }, scrollIntoView: true });
+  }
+
+  #create({ name, text }: SourceFile): OpenFile {
+    return { name, state: EditorState.create({ doc: text, extensions: this.#extensions }) };
+  }
+
+  #setFiles(files: OpenFile[], selected: string): void {
+    this.#files = files;
+    this.#focus(selected);
+    this.#onChange();
+  }
+
+  #focus(name: string): boolean {
+    const exists = this.#select(name);
+    if (exists) this.#view.focus();
+    return exists;
+  }
+
+  #select(name: string): boolean {
+    const file = this.#files.find((file) => file.name === name);
+    if (!file) return false;
+    this.#current = file;
+    this.#view.setState(file.state);
+    this.#view.dispatch({ scrollIntoView: true });
+    const names = this.#files.map((file) => file.name);
+    this.#tabs.show(names, name);
+    return true;
   }
 }

@@ -2,25 +2,32 @@
 
 import { type Action, linter, type Diagnostic as Mark } from "@codemirror/lint";
 import type { Extension, Text } from "@codemirror/state";
-import type { Diagnostic, Fix } from "nytrix";
+import type { Diagnostic, Fix, Project } from "nytrix";
+import type { Compiler } from "../workers/compiler.js";
 
-export type Check = (source: string) => Promise<Diagnostic[]>;
+/** Gives the program as it is now, and the name of the file on show. */
+export type Context = () => { project: Project; file: string };
 
-export function lint(check: Check): Extension {
+export function lint(compiler: Compiler, context: Context): Extension {
   return linter(
-    async ({ state: { doc } }) => (await check(doc.toString())).map((found) => toMark(found, doc)),
+    async ({ state: { doc } }) => {
+      const { project, file } = context();
+      const { diagnostics } = await compiler.call("check", project);
+      return diagnostics.filter((found) => found.file === file).map((found) => toMark(found, doc));
+    },
     { delay: 250 },
   );
 }
 
-function toMark({ code, severity, message, range, notes, fix }: Diagnostic, checked: Text): Mark {
+function toMark(diagnostic: Diagnostic, checked: Text): Mark {
+  const { code, severity, message, file, range, notes, fix } = diagnostic;
   return {
     from: range?.start.offset ?? 0,
     to: range?.end.offset ?? 0,
     severity: severity === "note" ? "info" : severity,
     source: code,
     message: [message, ...notes].join("\n"),
-    actions: fix ? [toAction(fix, checked)] : [],
+    actions: fix && fix.file === file ? [toAction(fix, checked)] : [],
   };
 }
 

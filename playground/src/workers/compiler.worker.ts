@@ -1,9 +1,9 @@
-import { type CompileOptions, check, compile, initialize } from "nytrix";
+import { type CompileOptions, check, compile, initialize, type Project } from "nytrix";
 
 const tasks = {
   initialize: () => initialize(),
-  check: (source: string) => check(source),
-  async compile(source: string, options: CompileOptions) {
+  check: (source: Project) => check(source),
+  async compile(source: Project, options: CompileOptions) {
     await initialize();
     const start = performance.now();
     const result = await compile(source, options);

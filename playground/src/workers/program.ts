@@ -1,10 +1,10 @@
 // Runs a program in a worker of its own, because only ending the worker stops an endless loop.
 
 import type { Stream } from "nytrix";
-import type { Finish, Report } from "./program.worker.js";
+import type { Finish, Job, Report } from "./program.worker.js";
 
 export function runProgram(
-  wasm: BufferSource,
+  job: Job,
   onOutput: (text: string, stream: Stream) => void,
   signal: AbortSignal,
 ): Promise<Finish> {
@@ -21,7 +21,7 @@ export function runProgram(
       },
       { signal },
     );
-    worker.postMessage(wasm);
+    worker.postMessage(job);
   });
   return finished.finally(() => worker.terminate());
 }
