@@ -1,5 +1,6 @@
 import { withCompiler } from "./loader.js";
-import { checkOptions, oneOf, type Rule, textOrBytes, toBytes } from "./options.js";
+import { importsOf } from "./module-imports.js";
+import { arrayOf, checkOptions, oneOf, type Rule, textOrBytes, toBytes } from "./options.js";
 import type { CheckResult, CompileOptions, CompileResult, Project, Source } from "./types.js";
 
 const RULES: Record<keyof CompileOptions, Rule> = {
@@ -7,6 +8,7 @@ const RULES: Record<keyof CompileOptions, Rule> = {
   strictTypes: oneOf(true, false),
   ownership: oneOf("off", "warn", "deny"),
   safeMode: oneOf(true, false),
+  dumps: arrayOf(["tokens", "ast", "rawNyir", "passes", "nyir", "cfg", "wat"]),
 };
 
 /** Compiles a program to a WebAssembly module. Mistakes in it are returned, not thrown. */
@@ -15,7 +17,8 @@ export async function compile(
   options: CompileOptions = {},
 ): Promise<CompileResult> {
   const request = toRequest(source, options);
-  return withCompiler((compiler) => compiler.compile(request));
+  const build = await withCompiler((compiler) => compiler.compile(request));
+  return build.ok ? { ...build, imports: importsOf(build.wasm) } : build;
 }
 
 /** Finds the mistakes that `compile` would, without the work of making a module. */

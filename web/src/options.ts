@@ -13,6 +13,13 @@ export function oneOf(...choices: unknown[]): Rule {
   };
 }
 
+export function arrayOf(choices: readonly string[]): Rule {
+  return {
+    expected: `an array of ${choices.join(", ")}`,
+    accepts: (value) => Array.isArray(value) && value.every((item) => choices.includes(item)),
+  };
+}
+
 export const textOrBytes: Rule = {
   expected: "a string or a Uint8Array",
   accepts: (value) => typeof value === "string" || isBytes(value),

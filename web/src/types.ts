@@ -17,6 +17,8 @@ export interface CompileOptions {
   ownership?: "off" | "warn" | "deny" | undefined;
   /** As `ny --safe-mode`. It implies `strictTypes` and `ownership: "deny"`. */
   safeMode?: boolean | undefined;
+  /** The stages to show in the result. */
+  dumps?: readonly (keyof Dumps)[] | undefined;
 }
 
 export interface InitializeOptions {
@@ -28,11 +30,51 @@ export interface CheckResult {
   /** False if any diagnostic is an error. */
   ok: boolean;
   diagnostics: Diagnostic[];
+  /** Those that were asked for, as far as the build got. */
+  dumps: Dumps;
 }
 
-export type CompileResult =
-  | { ok: true; wasm: Uint8Array<ArrayBuffer>; diagnostics: Diagnostic[] }
-  | { ok: false; wasm?: undefined; diagnostics: Diagnostic[] };
+export type CompileResult = CheckResult &
+  (
+    | { ok: true; wasm: Uint8Array<ArrayBuffer>; imports: Import[] }
+    | { ok: false; wasm?: undefined; imports?: undefined }
+  );
+
+/** A function that a module needs from its host. */
+export interface Import {
+  module: string;
+  name: string;
+}
+
+/** Text for people to read. Its format may change in any version. */
+export interface Dumps {
+  /** Of the entry file. */
+  tokens: string | undefined;
+  /** Of the entry file. */
+  ast: string | undefined;
+  /** NYIR as lowering left it. */
+  rawNyir: string | undefined;
+  passes: Pass[] | undefined;
+  /** NYIR as the backend receives it. */
+  nyir: string | undefined;
+  /** The control-flow graphs of `nyir`, for Graphviz. */
+  cfg: string | undefined;
+  wat: string | undefined;
+}
+
+export interface Pass {
+  name: string;
+  before: Counts;
+  after: Counts;
+  /** The module after the pass. */
+  nyir: string;
+}
+
+export interface Counts {
+  instructions: number;
+  values: number;
+  blocks: number;
+}
 
 export interface Diagnostic {
   /** A stable code, such as `E0201`. */

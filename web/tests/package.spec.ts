@@ -150,3 +150,30 @@ test("after the compiler traps, the next call gets a new instance", async ({ fre
   await expect(crash).rejects.toThrow("the Nytrix compiler crashed");
   expect(await fresh.evaluate(compileAndRun, SQUARE)).toEqual(PRINTED_441);
 });
+
+test("dumps come only when asked for", async () => {
+  expect((await inNode.compile(SQUARE)).dumps).toEqual({});
+  const texts = ["tokens", "ast", "rawNyir", "nyir", "cfg", "wat"] as const;
+  for (const name of texts) {
+    const { dumps } = await inNode.compile(SQUARE, { optLevel: 0, dumps: [name] });
+    expect(dumps).toEqual({ [name]: expect.stringContaining("square") });
+  }
+  const { dumps } = await inNode.compile("print(gone)", { dumps: ["ast", "wat"] });
+  expect(dumps).toEqual({ ast: expect.stringContaining("gone") });
+});
+
+test("each pass starts from the counts that the one before left", async () => {
+  const { passes = [] } = (await inNode.compile(SQUARE, { dumps: ["passes"] })).dumps;
+  expect(passes.some(({ before, after }) => after.instructions < before.instructions)).toBe(true);
+  expect(passes.slice(1).map((it) => it.before)).toEqual(passes.slice(0, -1).map((it) => it.after));
+  expect(passes.filter(({ name, nyir }) => !name || !nyir)).toEqual([]);
+});
+
+test("the imports are those that the engine finds", async () => {
+  const long = "f".repeat(200);
+  for (const source of ["", SQUARE, `extern "host" { fn ${long}() int }\nprint(${long}())`]) {
+    const { wasm = new Uint8Array(), imports } = await inNode.compile(source);
+    const found = WebAssembly.Module.imports(new WebAssembly.Module(wasm));
+    expect(imports).toEqual(found.map(({ module, name }) => ({ module, name })));
+  }
+});

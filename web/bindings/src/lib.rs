@@ -1,6 +1,7 @@
 //! The compiler for JavaScript: plain objects in, plain objects out. Nothing here is public API:
 //! the TypeScript in `web/src` is, and `web/src/types.ts` declares the shapes that cross.
 
+mod dumps;
 mod reply;
 mod request;
 #[cfg(test)]

@@ -6,6 +6,7 @@ use nytrix::{Build, Files, Location, Severity};
 use serde::Serialize;
 use serde_bytes::Bytes;
 
+use crate::dumps::Dumps;
 use crate::utf16::{LineIndex, Range};
 
 #[derive(Serialize)]
@@ -14,6 +15,7 @@ pub struct Reply<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     wasm: Option<&'a Bytes>,
     diagnostics: Vec<Diagnostic<'a>>,
+    dumps: Dumps<'a>,
 }
 
 #[derive(Serialize)]
@@ -50,6 +52,7 @@ impl<'a> Reply<'a> {
             ok: !build.has_errors(),
             wasm: build.program.as_ref().map(|program| Bytes::new(program.wasm())),
             diagnostics: build.diagnostics.iter().map(|it| converter.diagnostic(it)).collect(),
+            dumps: Dumps::new(build),
         }
     }
 }

@@ -4,6 +4,8 @@ use nytrix::{MemoryFiles, OptLevel, Options, Ownership};
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 
+use crate::dumps::DumpName;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Request {
@@ -13,6 +15,7 @@ pub struct Request {
     strict_types: Option<bool>,
     ownership: Option<OwnershipName>,
     safe_mode: Option<bool>,
+    dumps: Option<Vec<DumpName>>,
 }
 
 impl Request {
@@ -35,6 +38,9 @@ impl Request {
         } else {
             self.ownership.map_or(Ownership::Off, Ownership::from)
         };
+        for name in self.dumps.iter().flatten() {
+            name.add_to(&mut options.dumps);
+        }
         options
     }
 }

@@ -1,5 +1,5 @@
 // Writes a JavaScript value as the bytes that a module reads. The declared type decides what it
-// becomes; for `any`, the value does. docs/host-imports.md gives the encoding.
+// becomes; for `any`, the value does. docs/wasm-interface.md gives the encoding.
 
 import { isBytes } from "../options.js";
 import { argumentOf, Kind, nameOf, type RecordShape, type Type } from "./description.js";

@@ -1,6 +1,6 @@
 // What `run` and `instantiate` both give a program: arguments, input and somewhere to write.
 
-import { type Rule, textOrBytes, toBytes } from "../options.js";
+import { arrayOf, type Rule, textOrBytes, toBytes } from "../options.js";
 import { CAPABILITIES, type Capability, type Process } from "./imports.js";
 import type { OutputListener } from "./output.js";
 
@@ -24,10 +24,7 @@ export const PROCESS_RULES: Record<keyof ProcessOptions, Rule> = {
   },
   stdin: textOrBytes,
   onOutput: { expected: "a function", accepts: (value) => typeof value === "function" },
-  capabilities: {
-    expected: `an array of ${CAPABILITIES.join(", ")}`,
-    accepts: (value) => Array.isArray(value) && value.every((item) => CAPABILITIES.includes(item)),
-  },
+  capabilities: arrayOf(CAPABILITIES),
 };
 
 export function newProcess(options: ProcessOptions, output: Process["output"]): Process {
