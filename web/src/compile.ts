@@ -1,7 +1,15 @@
 import { withCompiler } from "./loader.js";
 import { importsOf } from "./module-imports.js";
 import { arrayOf, checkOptions, oneOf, type Rule, textOrBytes, toBytes } from "./options.js";
-import type { CheckResult, CompileOptions, CompileResult, Project, Source } from "./types.js";
+import type {
+  CheckResult,
+  CompileOptions,
+  CompileResult,
+  Inspection,
+  Place,
+  Project,
+  Source,
+} from "./types.js";
 
 const RULES: Record<keyof CompileOptions, Rule> = {
   optLevel: oneOf(0, 1, 2, 3),
@@ -9,6 +17,14 @@ const RULES: Record<keyof CompileOptions, Rule> = {
   ownership: oneOf("off", "warn", "deny"),
   safeMode: oneOf(true, false),
   dumps: arrayOf(["tokens", "ast", "rawNyir", "passes", "nyir", "cfg", "wat"]),
+};
+
+const PLACE_RULES: Record<keyof Place, Rule> = {
+  file: { expected: "a string", accepts: (value) => typeof value === "string" },
+  offset: {
+    expected: "a whole number from 0 to 2^32 - 1",
+    accepts: (value) => typeof value === "number" && value >>> 0 === value,
+  },
 };
 
 /** Compiles a program to a WebAssembly module. Mistakes in it are returned, not thrown. */
@@ -25,6 +41,15 @@ export async function compile(
 export async function check(source: Source, options: CompileOptions = {}): Promise<CheckResult> {
   const request = toRequest(source, options);
   return withCompiler((compiler) => compiler.check(request));
+}
+
+/** Tells an editor about one place in a program, which may be unfinished or wrong. */
+export async function inspect(source: Source, place: Place): Promise<Inspection> {
+  const request = toRequest(source, {});
+  checkOptions(place, PLACE_RULES);
+  if (place.offset === undefined) throw new TypeError("the place needs an `offset`");
+  const { file = toProject(source).entry, offset } = place;
+  return withCompiler((compiler) => compiler.inspect(request, { file, offset }));
 }
 
 /** The `Request` of `bindings/src/request.rs`. */

@@ -122,3 +122,19 @@ export interface Position {
   /** From 1. */
   column: number;
 }
+
+export interface Place {
+  /** The default is the entry file. */
+  file?: string | undefined;
+  /** In UTF-16 code units. */
+  offset: number;
+}
+
+export interface Inspection {
+  /** The name at the place: its declaration with inferred types, and its docstring or "". */
+  hover: { range: Range; signature: string; docs: string } | undefined;
+  /** Where that name is declared, unless that is in the standard library. */
+  definition: { file: string; range: Range } | undefined;
+  /** The names that could stand there, nearest first, whatever has been typed so far. */
+  completions: { name: string; detail: string }[];
+}

@@ -29,7 +29,7 @@ test("a program compiles and runs in Node", async () => {
 test("the exports are the documented ones", () => {
   const manifest = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
   expect(Object.keys(inNode).sort()).toEqual(
-    "Panic check compile initialize instantiate run version".split(" "),
+    "Panic check compile initialize inspect instantiate run version".split(" "),
   );
   expect(inNode.version).toBe(manifest.version);
 });
@@ -176,4 +176,31 @@ test("the imports are those that the engine finds", async () => {
     const found = WebAssembly.Module.imports(new WebAssembly.Module(wasm));
     expect(imports).toEqual(found.map(({ module, name }) => ({ module, name })));
   }
+});
+
+test("inspect takes and gives UTF-16 offsets", async () => {
+  const library = ';; 😀\nfn twice(int n) {\n"Doubles."\nn * 2 }';
+  const main = 'use "./lib.ny" (twice)\nprint("😀😀😀😀", twice(1))';
+  const project = { files: { "app.ny": main, "lib.ny": library }, entry: "app.ny" };
+  const offset = main.lastIndexOf("twice");
+  expect(await inNode.inspect(project, { offset: offset + 1 })).toMatchObject({
+    hover: {
+      range: { start: { offset }, end: { offset: offset + 5 } },
+      signature: "fn twice(int n) int",
+      docs: "Doubles.",
+    },
+    definition: { file: "lib.ny", range: { start: { offset: library.indexOf("twice") } } },
+    completions: expect.arrayContaining([{ name: "twice", detail: "fn twice(int n) int" }]),
+  });
+  const place = { file: "lib.ny", offset: library.lastIndexOf("n") };
+  expect((await inNode.inspect(project, place)).hover?.signature).toContain("int n");
+});
+
+test("inspect answers at every offset, and refuses what is not one", async () => {
+  const source = 'def s = "😀"\ns.';
+  for (let offset = 0; offset <= source.length + 1; offset++) {
+    expect((await inNode.inspect(source, { offset })).completions).toEqual(expect.any(Array));
+  }
+  expect((await inNode.inspect(source, { file: "gone.ny", offset: 3 })).hover).toBeUndefined();
+  await expect(inNode.inspect(source, { offset: -1 })).rejects.toThrow("`offset` must be");
 });

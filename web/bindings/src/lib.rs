@@ -2,6 +2,7 @@
 //! the TypeScript in `web/src` is, and `web/src/types.ts` declares the shapes that cross.
 
 mod dumps;
+mod inspection;
 mod reply;
 mod request;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use std::cell::RefCell;
 use nytrix::{Build, Compiler, Files, Options};
 use wasm_bindgen::prelude::*;
 
+use inspection::{Inspection, Place};
 use reply::Reply;
 use request::Request;
 
@@ -36,6 +38,17 @@ pub fn compile(request: JsValue) -> Result<JsValue, JsValue> {
 #[wasm_bindgen]
 pub fn check(request: JsValue) -> Result<JsValue, JsValue> {
     answer(request, Compiler::check)
+}
+
+#[wasm_bindgen]
+pub fn inspect(request: JsValue, place: JsValue) -> Result<JsValue, JsValue> {
+    let request: Request = serde_wasm_bindgen::from_value(request)?;
+    let place: Place = serde_wasm_bindgen::from_value(place)?;
+    let files = request.files();
+    let offset = place.byte_offset(&files);
+    let found = COMPILER
+        .with_borrow_mut(|compiler| compiler.inspect(&request.entry, &files, &place.file, offset));
+    Ok(serde_wasm_bindgen::to_value(&Inspection::new(&found, &files))?)
 }
 
 type Step = fn(&mut Compiler, &str, &dyn Files, &Options) -> Build;

@@ -1,4 +1,4 @@
-//! Turns the compiler's byte offsets into positions in a JavaScript string.
+//! Converts between the compiler's byte offsets and positions in a JavaScript string.
 
 use serde::Serialize;
 
@@ -50,6 +50,19 @@ impl LineIndex {
         let units = length_in_units(&self.text[start.bytes..byte]);
         Position { offset: start.units + units, line, column: units + 1 }
     }
+}
+
+/// The start of the character that holds the code unit `units`, or the end of the text.
+pub fn byte_offset(text: &[u8], mut units: usize) -> usize {
+    let sizes = text.utf8_chunks().flat_map(|chunk| {
+        let valid = chunk.valid().chars().map(|it| (it.len_utf8(), it.len_utf16()));
+        valid.chain((!chunk.invalid().is_empty()).then_some((chunk.invalid().len(), 1)))
+    });
+    let before = sizes.map_while(|(bytes, width)| {
+        units = units.checked_sub(width)?;
+        Some(bytes)
+    });
+    before.sum()
 }
 
 /// Invalid UTF-8 counts as the replacement characters that `TextDecoder` would make of it.
