@@ -3,6 +3,7 @@
 import { element, onClick } from "./dom.js";
 import { Editor } from "./editor/index.js";
 import { OutputPane } from "./output/index.js";
+import { PipelinePane } from "./pipeline/index.js";
 import { Runner } from "./runner.js";
 import type { Work } from "./work/index.js";
 import { Navigation } from "./work/navigation.js";
@@ -17,6 +18,7 @@ const compiler = new Compiler();
 const editor = new Editor(element("editor", HTMLElement), compiler, onChange);
 const output = new OutputPane(element("output", HTMLElement), (place) => editor.reveal(place));
 const runner = new Runner(compiler, output);
+const pipeline = new PipelinePane(compiler, read);
 const navigation = new Navigation({ read, open });
 
 function read(): Work {
@@ -30,10 +32,12 @@ function open({ files, args, stdin, optLevel }: Work): void {
   stdinField.value = stdin;
   levelMenu.value = String(optLevel);
   runner.reset();
+  pipeline.refresh(0);
 }
 
 function onChange(): void {
   navigation.save();
+  pipeline.refresh();
 }
 
 function onKeyDown(event: KeyboardEvent): void {
@@ -47,6 +51,7 @@ for (const field of [levelMenu, argsField, stdinField]) field.addEventListener("
 onClick("run", () => runner.run(read()));
 onClick("download", () => runner.download(read()));
 onClick("share", () => share(read()));
+onClick("show-pipeline", () => pipeline.refresh(0));
 onClick("stop", () => {
   element("run", HTMLElement).focus();
   runner.stop();

@@ -9,6 +9,7 @@ import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirro
 import { ENTRY, projectOf, type SourceFile } from "../work/index.js";
 import type { Compiler } from "../workers/compiler.js";
 import { indentation } from "./indentation.js";
+import { inspection } from "./inspect.js";
 import { nytrix } from "./language.js";
 import { lint } from "./lint.js";
 import { FileTabs } from "./tabs.js";
@@ -43,6 +44,7 @@ export class Editor {
       indentation,
       theme,
       lint(compiler, context),
+      inspection(compiler, context, (place) => this.reveal(place)),
       lineNumbers(),
       highlightActiveLine(),
       history(),

@@ -25,6 +25,12 @@ const chrome = EditorView.theme({
   "&.cm-focused .cm-matchingBracket": { background: "var(--selection)" },
   ".cm-tooltip, .cm-panels": { background: "var(--page)", color: "var(--text)" },
   ".cm-tooltip": { border: "1px solid var(--border)", borderRadius: "6px", overflow: "hidden" },
+  ".hover": { maxWidth: "60ch", padding: "6px 10px" },
+  ".hover code": { font: "13px var(--code)" },
+  ".hover p": { margin: "6px 0 0", color: "var(--muted)", whiteSpace: "pre-line" },
+  ".cm-tooltip.cm-tooltip-autocomplete > ul": { font: "13px / 1.5 var(--code)" },
+  ".cm-tooltip-autocomplete ul li[aria-selected]": { background: "var(--accent)" },
+  ".cm-completionDetail": { marginLeft: "2ch", fontStyle: "normal", opacity: "0.7" },
   ".cm-diagnostic": { maxWidth: "60ch", padding: "6px 10px" },
   ".cm-diagnosticAction": { height: "auto", background: "var(--accent)" },
 });

@@ -1,8 +1,11 @@
-import { type CompileOptions, check, compile, initialize, type Project } from "nytrix";
+import { type CompileOptions, check, compile, initialize, inspect, type Project } from "nytrix";
+import { explore } from "../pipeline/stages.js";
 
 const tasks = {
   initialize: () => initialize(),
   check: (source: Project) => check(source),
+  inspect,
+  explore,
   async compile(source: Project, options: CompileOptions) {
     await initialize();
     const start = performance.now();
