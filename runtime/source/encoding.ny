@@ -1,5 +1,5 @@
 ;; Values as bytes, for the result of `comptime` and for what crosses to and from the host. A value
-;; is its kind, then its parts, all as 8-byte words. `docs/host-imports.md` gives the format.
+;; is its kind, then its parts, all as 8-byte words. `docs/wasm-interface.md` gives the format.
 
 def int DEEPEST_ENCODED = 100
 def int KIND_NIL = 3

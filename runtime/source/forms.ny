@@ -45,6 +45,8 @@ fn unwrap_failed(any error) never { panic_with_text(f"unwrapped an Err: {error}"
 
 fn not_a_result(any value) never { panic_with_text(f"? expects a Result, got {type_name(value)}") }
 
+fn member_of_nil(str name) never { panic_with_text(f"unknown member `{name}`: the value is nil") }
+
 fn unknown_member(any holder, str name) never {
    panic_with_text(f"unknown member `{name}` of {type_name(holder)}")
 }

@@ -1,3 +1,3 @@
 enum Shape { Circle(int radius), Dot }
-def shape = Shape.Circle
+def shape = Shape
 print(shape)

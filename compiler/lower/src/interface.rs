@@ -1,4 +1,4 @@
-//! What a module shows its host besides `main`, as `docs/host-imports.md` describes it.
+//! What a module shows its host besides `main`, as `docs/wasm-interface.md` describes it.
 
 use nytrix_nyir::Module;
 use nytrix_nyir::object::Kinds;

@@ -3,6 +3,7 @@
 use nytrix_base::{Code, Diagnostic, Span};
 use nytrix_syntax::ast::{self, Binding, Target};
 
+use super::facts::Variable;
 use super::names::{Declaration, variable_type};
 use super::{Checker, count};
 use crate::entities::Entity;
@@ -37,7 +38,9 @@ impl Checker<'_, '_> {
         let modules = &self.sema.modules;
         let is_own =
             modules.file_of(self.sema.globals[global].module) == modules.file_of(self.module);
+        let assigned = value.ty;
         let value = if is_own && self.sema.declared_type(global).is_none() {
+            let value = self.keeping_miss(Variable::Global(global), value);
             self.sema.widen(Inferred::Global(global), variable_type(value.ty));
             value
         } else {
@@ -46,6 +49,7 @@ impl Checker<'_, '_> {
         };
         self.uses.push(Entity::Global(global));
         self.learn_of_global(global, &value);
+        self.learn_of_nil(Variable::Global(global), assigned, false);
         if self.is_top_level() && self.scopes_are_outermost() {
             self.initialized.insert(global);
         }

@@ -206,8 +206,8 @@ impl Checker<'_, '_> {
                 if self.sema.is_assignable(self.sema.without_nil(value.ty), to) =>
             {
                 error.hint(match value.kind {
-                    ExprKind::Local(_) => "it may be `nil`: test it with `!= nil`, or give a fallback with `??`",
-                    _ => "it may be `nil`, and a test narrows only a local: bind it with `def`, then test that",
+                    ExprKind::Local(_) | ExprKind::Global(_) | ExprKind::UnsureGlobal(_) => "it may be `nil`: test it with `!= nil`, or give a fallback with `??`",
+                    _ => "it may be `nil`, and a test narrows only a variable: bind it with `def`, then test that",
                 })
             }
             (Type::Float(_) | Type::Bool | Type::Str, Type::Int(_)) => {

@@ -12,7 +12,7 @@ pub(crate) struct Interval {
     pub high: i128,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Variable {
     Local(LocalId),
     Global(GlobalId),
@@ -20,7 +20,7 @@ pub(super) enum Variable {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Fact {
-    NotNil(LocalId),
+    NotNil(Variable),
     Within(LocalId, Interval),
     /// The local is less than the length of this list.
     Below(LocalId, Variable),
@@ -29,6 +29,8 @@ pub(super) enum Fact {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Disturbance {
     Assigns(LocalId),
+    /// Assigns a value that may be `nil`.
+    Clears(Variable),
     Resizes,
 }
 
@@ -43,7 +45,7 @@ pub(crate) struct Knowledge {
     pub length: Option<usize>,
     /// For the owner of a `malloc` block, its size if that is constant.
     pub block: Option<Option<i128>>,
-    /// For a local that is given a look-up which may miss: whether the code tests it for `nil`.
+    /// For a variable that is given a look-up which may miss: whether the code tests it for `nil`.
     pub tested_for_miss: Option<bool>,
     /// Whether a list may be resized, or a counter may do anything but grow.
     pub unruly: bool,
@@ -74,35 +76,20 @@ impl Branches {
 
 impl Fact {
     fn is_ended_by(self, disturbance: Disturbance) -> bool {
-        match (self, disturbance) {
-            (Fact::Below(..), Disturbance::Resizes) => true,
-            (Fact::Below(_, Variable::Local(list)), Disturbance::Assigns(assigned))
-                if list == assigned =>
-            {
-                true
-            }
-            (Fact::NotNil(local) | Fact::Within(local, _) | Fact::Below(local, _), _) => {
-                disturbance == Disturbance::Assigns(local)
-            }
-        }
+        self.disturbances().any(|own| own == disturbance)
     }
 
     fn disturbances(self) -> impl Iterator<Item = Disturbance> {
-        let (local, list) = match self {
-            Fact::NotNil(local) | Fact::Within(local, _) => (local, None),
-            Fact::Below(local, list) => (local, Some(list)),
+        use Disturbance::{Assigns, Clears, Resizes};
+        let all = match self {
+            Fact::NotNil(variable) => [Some(Clears(variable)), None, None],
+            Fact::Within(local, _) => [Some(Assigns(local)), None, None],
+            Fact::Below(local, Variable::Local(list)) => {
+                [Assigns(local), Resizes, Assigns(list)].map(Some)
+            }
+            Fact::Below(local, Variable::Global(_)) => [Some(Assigns(local)), Some(Resizes), None],
         };
-        let of_list = list.into_iter().flat_map(|list| {
-            [
-                Some(Disturbance::Resizes),
-                if let Variable::Local(list) = list {
-                    Some(Disturbance::Assigns(list))
-                } else {
-                    None
-                },
-            ]
-        });
-        of_list.flatten().chain([Disturbance::Assigns(local)])
+        all.into_iter().flatten()
     }
 }
 
@@ -115,9 +102,28 @@ pub(super) fn variable(expr: &Expr) -> Option<Variable> {
 }
 
 impl Checker<'_, '_> {
-    pub(super) fn is_narrowed(&self, local: LocalId) -> bool {
-        matches!(self.sema.locals[local].ty, Type::Nullable(_))
-            && self.flow.facts.contains(&Fact::NotNil(local))
+    /// The read of a variable, without `nil` in its type where a test has ruled that out.
+    pub(super) fn narrowed(&self, read: Expr) -> Expr {
+        let is_known = |variable: &Variable| {
+            matches!(read.ty, Type::Nullable(_))
+                && self.flow.facts.contains(&Fact::NotNil(*variable))
+        };
+        let ty = self.sema.without_nil(read.ty);
+        match variable(&read).filter(is_known) {
+            Some(Variable::Local(local)) if !self.sema.locals[local].reassigned => read.assume(ty),
+            // A call, or an assignment inside a condition, can outwit the facts.
+            Some(_) => read.convert(ty),
+            None => read,
+        }
+    }
+
+    /// `assigned` is the type of the value before it met the variable's.
+    pub(super) fn learn_of_nil(&mut self, variable: Variable, assigned: Type, is_nullable: bool) {
+        if assigned.admits_nil() {
+            self.disturb(Disturbance::Clears(variable));
+        } else if is_nullable && !self.flow.facts.contains(&Fact::NotNil(variable)) {
+            self.flow.facts.push(Fact::NotNil(variable));
+        }
     }
 
     /// Checks `body` where `test` holds, and goes on where it does not.
@@ -157,7 +163,7 @@ impl Checker<'_, '_> {
     /// Checks a `defer` block, which sees the variables as they will be.
     pub(super) fn at_any_later_time(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let before = self.flow.facts.clone();
-        self.flow.facts.retain(|fact| matches!(fact, Fact::NotNil(local) | Fact::Within(local, _) if !self.sema.locals[*local].mutable));
+        self.flow.facts.retain(|fact| matches!(fact, Fact::NotNil(Variable::Local(local)) | Fact::Within(local, _) if !self.sema.locals[*local].mutable));
         let checked = check(self);
         self.flow.facts = before;
         checked
@@ -261,9 +267,11 @@ impl Checker<'_, '_> {
             self.mark_unruly(Variable::Local(local));
         }
         self.disturb(Disturbance::Assigns(local));
-        if !assigned.admits_nil() && matches!(self.sema.locals[local].ty, Type::Nullable(_)) {
-            self.flow.facts.push(Fact::NotNil(local));
-        }
+        self.learn_of_nil(
+            Variable::Local(local),
+            assigned,
+            matches!(self.sema.locals[local].ty, Type::Nullable(_)),
+        );
     }
 
     /// The facts about the variable of `for i in low..high`.
@@ -331,9 +339,9 @@ impl Checker<'_, '_> {
     }
 
     fn assume_not_nil(&mut self, operand: &Expr) {
-        if let (ExprKind::Local(local), Type::Nullable(_)) = (&operand.kind, operand.ty) {
-            self.flow.facts.push(Fact::NotNil(*local));
-        }
+        self.flow.facts.extend(
+            variable(operand).filter(|_| matches!(operand.ty, Type::Nullable(_))).map(Fact::NotNil),
+        );
     }
 
     /// `small + gap <= large`

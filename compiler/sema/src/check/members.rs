@@ -130,6 +130,24 @@ impl Checker<'_, '_> {
         Some((FieldRef { record, variant: 0, index }, fields[index].ty))
     }
 
+    /// A value that may be `nil` as the holder of a field, with a panic that names the field.
+    fn holder(&mut self, value: Expr, name: &ast::Name) -> Expr {
+        let (ty, span) = (self.sema.without_nil(value.ty), value.span);
+        if ty == value.ty {
+            return value;
+        }
+        let mut before = Vec::new();
+        let value = self.temporary(value, &mut before);
+        let of_nil = Expr::runtime(
+            "member_of_nil",
+            vec![Expr::text(&name.text, span)],
+            Type::Never,
+            name.span,
+        );
+        self.branch(vec![(value.clone().is(Type::Nil), of_nil)], value.assume(ty), span)
+            .after(before)
+    }
+
     /// The structs that have such a field.
     fn structs_with(&mut self, name: &str) -> Vec<Type> {
         let declares =
@@ -153,7 +171,7 @@ impl Checker<'_, '_> {
         op: Option<BinaryOp>,
         span: Span,
     ) -> Expr {
-        let holder = self.unwrapped(holder);
+        let holder = self.holder(holder, name);
         match (holder.ty, self.field(holder.ty, &name.text)) {
             (Type::Never, _) => holder,
             (Type::Layout(_), Some((field, _))) => self.load_field(holder, field, span),
@@ -184,7 +202,7 @@ impl Checker<'_, '_> {
     ) -> Expr {
         self.probe_member(holder.ty, name);
         self.forbid_declared_any(&holder, "a member");
-        let holder = self.unwrapped(holder);
+        let holder = self.holder(holder, name);
         match (holder.ty, self.field(holder.ty, &name.text)) {
             (Type::Never, _) => holder,
             (Type::Layout(_), Some((field, _))) => self.store_field(holder, field, value, span),

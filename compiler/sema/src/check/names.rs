@@ -5,6 +5,7 @@ use nytrix_syntax::ast;
 use rustc_hash::FxHashMap;
 
 use super::builtins::Builtin;
+use super::facts::{Variable, variable};
 use super::postfix::Head;
 use super::{Checker, node};
 use crate::entities::Entity;
@@ -130,7 +131,7 @@ impl Checker<'_, '_> {
         };
         let local = self.declare(name, declaration);
         if declaration.ty.is_none() {
-            value = self.keeping_miss(local, value);
+            value = self.keeping_miss(Variable::Local(local), value);
             self.widen_local(local, value.ty);
         }
         self.learn_of_local(local, &value);
@@ -139,9 +140,9 @@ impl Checker<'_, '_> {
 
     /// `def v = d[k]` on a typed dict has the dict's value type, and so panics for a missing key.
     /// If the code goes on to test `v` for `nil`, it has the nullable type instead.
-    fn keeping_miss(&mut self, local: LocalId, value: Expr) -> Expr {
+    pub(super) fn keeping_miss(&mut self, variable: Variable, value: Expr) -> Expr {
         if !super::coercion::may_miss(&value)
-            || !*self.sema.locals[local].knowledge.tested_for_miss.get_or_insert(false)
+            || !*self.knowledge(variable).tested_for_miss.get_or_insert(false)
         {
             return value;
         }
@@ -150,8 +151,8 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn note_nil_test(&mut self, tested: &Expr) {
-        if let ExprKind::Local(local) = tested.kind
-            && let Some(was_tested @ false) = &mut self.sema.locals[local].knowledge.tested_for_miss
+        if let Some(variable) = variable(tested)
+            && let Some(was_tested @ false) = &mut self.knowledge(variable).tested_for_miss
         {
             *was_tested = true;
             self.sema.check_again(self.root);
@@ -197,13 +198,7 @@ impl Checker<'_, '_> {
                     .hint("to share it, keep it in a list, a dict or a struct"),
             );
         }
-        let read = Expr::new(ty, span, ExprKind::Local(id));
-        match self.is_narrowed(id) {
-            // An assignment inside a condition can outwit the facts, and must not outwit memory safety.
-            true if self.sema.locals[id].reassigned => read.convert(self.sema.without_nil(ty)),
-            true => read.assume(self.sema.without_nil(ty)),
-            false => read,
-        }
+        self.narrowed(Expr::new(ty, span, ExprKind::Local(id)))
     }
 
     pub(super) fn global_type(&mut self, global: GlobalId) -> Type {
@@ -224,11 +219,12 @@ impl Checker<'_, '_> {
             return if let Some(ty) = declared { self.coerce(value, ty) } else { value };
         }
         let is_set = in_library || self.initialized.contains(&id);
-        Expr::new(
+        let read = Expr::new(
             self.global_type(id),
             span,
             if is_set { ExprKind::Global(id) } else { ExprKind::UnsureGlobal(id) },
-        )
+        );
+        self.narrowed(read)
     }
 
     /// Checks an expression of another module, which sees none of the locals here.
