@@ -210,8 +210,8 @@ impl LanguageFlags {
     pub(crate) fn options(&self) -> Options {
         let mut options = Options::default();
         options.safe_mode = self.safe_mode || matches!(self.mode, Some(Mode::Safe));
-        options.strict_types = self.strict_types || options.safe_mode;
-        options.ownership = if self.ownership_strict || options.safe_mode {
+        options.strict_types = self.strict_types;
+        options.ownership = if self.ownership_strict {
             Ownership::Deny
         } else if self.borrow_check {
             Ownership::Warn

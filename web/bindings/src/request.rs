@@ -31,13 +31,8 @@ impl Request {
         let mut options = Options::default();
         options.opt_level = self.opt_level.map_or(options.opt_level, |level| level.0);
         options.safe_mode = self.safe_mode.unwrap_or(false);
-        // Safe mode implies the other two, as the flag of `ny` does.
-        options.strict_types = options.safe_mode || self.strict_types.unwrap_or(false);
-        options.ownership = if options.safe_mode {
-            Ownership::Deny
-        } else {
-            self.ownership.map_or(Ownership::Off, Ownership::from)
-        };
+        options.strict_types = self.strict_types.unwrap_or(false);
+        options.ownership = self.ownership.map_or(Ownership::Off, Ownership::from);
         for name in self.dumps.iter().flatten() {
             name.add_to(&mut options.dumps);
         }
