@@ -4,10 +4,10 @@ import { element, onClick } from "./dom.js";
 import { Editor } from "./editor/index.js";
 import { OutputPane } from "./output/index.js";
 import { PipelinePane } from "./pipeline/index.js";
+import type { Work } from "./project/index.js";
+import { Navigation } from "./project/navigation.js";
+import { share } from "./project/share.js";
 import { Runner } from "./runner.js";
-import type { Work } from "./work/index.js";
-import { Navigation } from "./work/navigation.js";
-import { share } from "./work/share.js";
 import { Compiler } from "./workers/compiler.js";
 
 const levelMenu = element("level", HTMLSelectElement);

@@ -4,8 +4,8 @@ import type { Ending, Stream } from "nytrix";
 import { element } from "./dom.js";
 import type { OutputPane } from "./output/index.js";
 import { showPane } from "./panes.js";
+import { projectOf, splitArguments, type Work } from "./project/index.js";
 import { messageOf, showStatus } from "./status.js";
-import { projectOf, splitArguments, type Work } from "./work/index.js";
 import type { Compiler } from "./workers/compiler.js";
 import { runProgram } from "./workers/program.js";
 

@@ -6,7 +6,7 @@ import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
-import { ENTRY, projectOf, type SourceFile } from "../work/index.js";
+import { ENTRY, projectOf, type SourceFile } from "../project/index.js";
 import type { Compiler } from "../workers/compiler.js";
 import { indentation } from "./indentation.js";
 import { inspection } from "./inspect.js";

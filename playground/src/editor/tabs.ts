@@ -1,7 +1,7 @@
 // The row of file names above the editor, and the dialog that adds, renames and deletes files.
 
 import { createButton, element, onClick } from "../dom.js";
-import { ENTRY, MAX_FILES, nameProblem } from "../work/index.js";
+import { ENTRY, MAX_FILES, nameProblem } from "../project/index.js";
 
 const row = element("files", HTMLElement);
 const addButton = element("add-file", HTMLButtonElement);

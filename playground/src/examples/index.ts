@@ -1,6 +1,6 @@
 // The tour and the examples. The longer examples are those of the repository's own folder.
 
-import { ENTRY, type Work, workOf } from "../work/index.js";
+import { ENTRY, type Work, workOf } from "../project/index.js";
 
 export interface Example {
   title: string;

@@ -1,8 +1,8 @@
 // The Pipeline pane. It follows the program while it is on show, and costs nothing otherwise.
 
 import { create, element } from "../dom.js";
+import { projectOf, type Work } from "../project/index.js";
 import { messageOf } from "../status.js";
-import { projectOf, type Work } from "../work/index.js";
 import type { Compiler } from "../workers/compiler.js";
 import { drawPasses } from "./passes.js";
 import type { Stages } from "./stages.js";

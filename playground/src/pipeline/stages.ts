@@ -3,7 +3,7 @@
 
 import { structuredPatch } from "diff";
 import { type Counts, compile, type Import, type Pass, type Project } from "nytrix";
-import type { Work } from "../work/index.js";
+import type { Work } from "../project/index.js";
 
 const TOP_LEVEL = "<top-level>";
 /** Finding the shortest diff takes quadratic time. */
