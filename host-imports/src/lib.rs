@@ -8,4 +8,4 @@
 pub mod host;
 mod table;
 
-pub use table::{Capability, FORMAT_VERSION, IMPORTS, Import, MODULE, SECTION, Type, find};
+pub use table::{Capability, FORMAT_VERSION, IMPORTS, Import, MODULE, SECTION, Type};

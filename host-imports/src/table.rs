@@ -41,6 +41,7 @@ pub enum Capability {
     Core,
     Input,
     Arguments,
+    Environment,
     Clock,
     Entropy,
 }
@@ -85,6 +86,20 @@ pub const IMPORTS: &[Import] = &[
               is no such argument.",
     },
     Import {
+        name: "env_count",
+        parameters: &[],
+        result: Some(Type::I32),
+        capability: Capability::Environment,
+        doc: "Gives the number of environment variables.",
+    },
+    Import {
+        name: "env_read",
+        parameters: &[("index", Type::I32), ("data", Type::Pointer), ("capacity", Type::I32)],
+        result: Some(Type::I32),
+        capability: Capability::Environment,
+        doc: "As `arg_read`, for a variable in the form `NAME=value`.",
+    },
+    Import {
         name: "clock_wall",
         parameters: &[],
         result: Some(Type::I64),
@@ -114,20 +129,16 @@ pub const IMPORTS: &[Import] = &[
     },
 ];
 
-/// The entry of [`IMPORTS`] with this name.
-pub fn find(name: &str) -> Option<&'static Import> {
-    IMPORTS.iter().find(|import| import.name == name)
-}
-
 impl Capability {
     pub const ALL: &[Self] =
-        &[Self::Core, Self::Input, Self::Arguments, Self::Clock, Self::Entropy];
+        &[Self::Core, Self::Input, Self::Arguments, Self::Environment, Self::Clock, Self::Entropy];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Core => "core",
             Self::Input => "input",
             Self::Arguments => "arguments",
+            Self::Environment => "environment",
             Self::Clock => "clock",
             Self::Entropy => "entropy",
         }

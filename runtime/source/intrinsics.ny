@@ -159,6 +159,8 @@ extern "nytrix_v1" {
    fn host_exit(i32 status) as "exit"
    fn host_arg_count() i32 as "arg_count"
    fn host_arg_read(i32 index, ptr data, i32 capacity) i32 as "arg_read"
+   fn host_env_count() i32 as "env_count"
+   fn host_env_read(i32 index, ptr data, i32 capacity) i32 as "env_read"
    fn host_clock_wall() int as "clock_wall"
    fn host_clock_monotonic() int as "clock_monotonic"
    fn host_sleep(int nanoseconds) as "sleep"

@@ -1,6 +1,8 @@
-;; The system: its clock, the program's arguments, paths, tasks and threads.
+;; The system: its clock, the program's arguments and environment, paths, tasks and threads.
 
-use std.os.prim (OS, ARCH, IS_LINUX, IS_MACOS, IS_WINDOWS, IS_X86_64, IS_AARCH64, IS_ARM, os, arch)
+use std.os.prim (
+   OS, ARCH, IS_LINUX, IS_MACOS, IS_WINDOWS, IS_X86_64, IS_AARCH64, IS_ARM, os, arch, env, environ,
+)
 use std.os.args (args, argv)
 use std.os.time (
    time, now, unix, now_ms, ticks, monotonic_ns, Instant, instant, since_ns, since_ms, sleep,

@@ -134,6 +134,14 @@ impl Case {
         Ok(())
     }
 
+    /// Whether it asks more of its host than to print.
+    pub fn uses_the_system(&self) -> bool {
+        let has_directive =
+            ["args", "exit", "stderr"].iter().any(|it| self.directive(it).is_some());
+        let has_import = ["std.os", "std.math.random"].iter().any(|it| self.text.contains(it));
+        has_directive || has_import || !self.input.is_empty()
+    }
+
     fn needs_native(&self) -> bool {
         self.directive("needs") == Some("native")
     }

@@ -16,7 +16,9 @@ pub fn cases() -> Vec<Test> {
         if name.starts_with("reject/") {
             tests.push(Case::on_disk(&path).reject_test(&name));
         } else {
-            tests.extend(must_print(&name, &path, &path.with_extension("out"), mode::ALL));
+            let mut modes = mode::ALL.to_vec();
+            modes.extend(Case::on_disk(&path).uses_the_system().then_some(mode::WASI));
+            tests.extend(must_print(&name, &path, &path.with_extension("out"), &modes));
         }
     }
     tests

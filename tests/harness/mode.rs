@@ -23,6 +23,8 @@ pub const O3: Mode = Mode { name: "O3", flags: &["-O3"] };
 /// Optimized, because that is where a root is most easily lost.
 pub const GC_STRESS: Mode = Mode { name: "gc-stress", flags: &["-O2", "--gc-stress"] };
 pub const INTERPRETER: Mode = Mode { name: "interpreter", flags: &["-O2", "--nyir-run"] };
+/// At O2, where a write that the optimizer thought nobody reads would be lost.
+pub const WASI: Mode = Mode { name: "wasi", flags: &["-O2", "--target", "wasm32-wasi"] };
 
 pub const ALL: &[Mode] = &[O0, O1, O2, O3, GC_STRESS, INTERPRETER];
 

@@ -12,6 +12,7 @@ import type {
 } from "./types.js";
 
 const RULES: Record<keyof CompileOptions, Rule> = {
+  target: oneOf("wasm32", "wasm32-wasi"),
   optLevel: oneOf(0, 1, 2, 3),
   strictTypes: oneOf(true, false),
   ownership: oneOf("off", "warn", "deny"),

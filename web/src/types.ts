@@ -9,6 +9,8 @@ export interface Project {
 }
 
 export interface CompileOptions {
+  /** The default is `wasm32`, which `run` runs. `wasm32-wasi` makes a command for a WASI host. */
+  target?: "wasm32" | "wasm32-wasi" | undefined;
   /** The default is 2. */
   optLevel?: 0 | 1 | 2 | 3 | undefined;
   /** As `ny --strict-types`. */

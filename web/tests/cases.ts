@@ -12,6 +12,7 @@ const OPTIONS_BY_FLAG = new Map<string, CompileOptions>([
   ["--ownership", { ownership: "warn" }],
   ["--ownership-strict", { ownership: "deny" }],
   ["--safe-mode", { safeMode: true }],
+  ["--target=wasm32-wasi", { target: "wasm32-wasi" }],
 ]);
 
 export class Case {

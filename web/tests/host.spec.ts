@@ -45,7 +45,12 @@ function write(stream: number, address: number, size: number | string): string {
 }
 
 test("the host has exactly the functions of the table", () => {
-  const process = { args: [], unreadInput: new Uint8Array(), output: new Output(0, undefined) };
+  const process = {
+    args: [],
+    env: [],
+    unreadInput: new Uint8Array(),
+    output: new Output(0, undefined),
+  };
   const actual = Object.entries(hostFunctions(process)).flatMap(([capability, functions]) =>
     Object.entries(functions).map(([name, call]) => [
       name,

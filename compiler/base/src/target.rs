@@ -2,14 +2,22 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target {
+    /// What `--target` and messages call it.
+    pub name: &'static str,
     /// What `os()` gives.
     pub os: &'static str,
-    /// What `arch()` gives, and what messages call the target.
+    /// What `arch()` gives.
     pub arch: &'static str,
 }
 
 impl Target {
-    pub const WASM32: Target = Target { os: "wasm", arch: "wasm32" };
+    pub const WASM32: Target = Target { name: "wasm32", os: "wasm", arch: "wasm32" };
+    pub const WASM32_WASI: Target = Target { name: "wasm32-wasi", ..Self::WASM32 };
+
+    /// Whether a program is a WASI command, which has no embedder to call or be called by.
+    pub fn is_wasi(self) -> bool {
+        self == Self::WASM32_WASI
+    }
 
     /// The value of a platform guard such as `linux`, or `None` if `name` is not one.
     pub fn guard(self, name: &str) -> Option<bool> {

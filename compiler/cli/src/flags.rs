@@ -180,6 +180,7 @@ enum Level {
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Target {
     Wasm32,
+    Wasm32Wasi,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -209,6 +210,10 @@ impl RunFlags {
 impl LanguageFlags {
     pub(crate) fn options(&self) -> Options {
         let mut options = Options::default();
+        options.target = match self.target {
+            Target::Wasm32 => nytrix::Target::Wasm32,
+            Target::Wasm32Wasi => nytrix::Target::Wasm32Wasi,
+        };
         options.safe_mode = self.safe_mode || matches!(self.mode, Some(Mode::Safe));
         options.strict_types = self.strict_types;
         options.ownership = if self.ownership_strict {

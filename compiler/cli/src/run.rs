@@ -1,5 +1,6 @@
 //! `ny FILE`: compiles a program, then writes it or runs it.
 
+use std::env;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 
@@ -84,6 +85,9 @@ impl Job<'_> {
     fn system(&self) -> System {
         let mut arguments = vec![self.name.as_bytes().to_vec()];
         arguments.extend(self.arguments.iter().map(|word| word.as_encoded_bytes().to_vec()));
-        System::new(Streams::inherited(), arguments)
+        let variables = env::vars_os().map(|(name, value)| {
+            [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat()
+        });
+        System::new(Streams::inherited(), arguments).with_environment(variables.collect())
     }
 }

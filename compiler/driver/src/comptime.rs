@@ -97,6 +97,7 @@ impl Sandbox {
                 let what = match import.as_str() {
                     "read" => "standard input",
                     "arg_count" | "arg_read" => "the program's arguments",
+                    "env_count" | "env_read" => "environment variables",
                     "entropy" => "random numbers",
                     "clock_wall" | "clock_monotonic" | "sleep" => "the clock",
                     other => &format!("the host function `{other}`"),

@@ -18,7 +18,9 @@ mod pipeline;
 pub use build::{Build, Counts, Dumps, PassReport, Program};
 pub use diagnostic::{Diagnostic, Fix, Location, Severity};
 pub use inspection::{Completion, Hover, Inspection};
-pub use options::{DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError};
+pub use options::{
+    DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError, Target,
+};
 pub use pipeline::Compiler;
 
 /// Running a [`Program`] without a WebAssembly engine.

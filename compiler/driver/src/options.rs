@@ -26,10 +26,22 @@ impl Files for MemoryFiles {
     }
 }
 
+/// What runs the compiled module.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// A host that supplies the imports of `nytrix_v1`, as `ny` and the npm package do.
+    #[default]
+    Wasm32,
+    /// Any host of WASI preview 1 commands.
+    Wasm32Wasi,
+}
+
 /// How to compile. Start from `Options::default()`, which is O2 with no dumps.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
+    pub target: Target,
     pub opt_level: OptLevel,
     /// Run the NYIR verifier after lowering and after each pass.
     pub verify: bool,

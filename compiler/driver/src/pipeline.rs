@@ -1,13 +1,13 @@
 //! The way from source to a module, top to bottom.
 
-use nytrix_base::{Code, FileId, Target};
+use nytrix_base::{Code, FileId};
 use nytrix_lower::{Lowerer, Purpose};
 use nytrix_nyir::{FuncId, Module, text};
 use nytrix_opt::Observe;
 use nytrix_sema::{FunctionId, Library, Sema, Settings};
 
 use crate::comptime::Interpreter;
-use crate::{Build, Diagnostic, Files, Inspection, Options, Ownership, Program};
+use crate::{Build, Diagnostic, Files, Inspection, Options, Ownership, Program, Target};
 
 /// Keeps what it has parsed of the library, so later builds are faster than the first. Builds share
 /// nothing else.
@@ -75,7 +75,10 @@ impl Compiler {
 
 fn settings(options: &Options) -> Settings {
     Settings {
-        target: Target::WASM32,
+        target: match options.target {
+            Target::Wasm32 => nytrix_base::Target::WASM32,
+            Target::Wasm32Wasi => nytrix_base::Target::WASM32_WASI,
+        },
         strict_types: options.strict_types || options.safe_mode,
         ownership: if options.safe_mode { Ownership::Deny } else { options.ownership },
         prove_accesses: options.safe_mode,

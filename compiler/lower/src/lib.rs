@@ -6,6 +6,7 @@ mod constants;
 mod interface;
 mod objects;
 mod symbols;
+mod wasi;
 
 pub use constants::{CONSTANT_STREAM, RecordKinds};
 pub use symbols::{Lowerer, Purpose};

@@ -89,7 +89,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         lowerer.record_kinds(RecordId::RESULT);
         lowerer.module.volatile_global(Module::SITE, Raw::I64);
         lowerer.module.entry = lowerer.declare(Symbol::Entry(root));
-        if purpose != Purpose::Comptime {
+        if purpose != Purpose::Comptime && !lowerer.is_command() {
             lowerer.declare_interface();
         }
         lowerer
@@ -151,7 +151,10 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             return known;
         }
         let mut function = match symbol {
-            Symbol::Entry(_) => nyir::Function::new("<start>".into(), Vec::new(), Some(Raw::I32)),
+            Symbol::Entry(_) => {
+                let status = (!self.is_command()).then_some(Raw::I32);
+                nyir::Function::new("<start>".into(), Vec::new(), status)
+            }
             Symbol::Function(function) => self.declaration(function, None),
             Symbol::Default(function, index) => self.declaration(function, Some(index)),
             Symbol::Export(function) | Symbol::Import(function) => {
@@ -229,7 +232,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         declared.hints = Hints { inlining, cold, ..declared.hints };
         declared.hints.library |= matches!(function.role, Role::Extern(_));
         if let Role::Extern(module) = &function.role
-            && module.starts_with("nytrix_")
+            && (module.starts_with("nytrix_") || module.starts_with("wasi_"))
         {
             let narrow = |ty: Type| {
                 if matches!(ty, Type::Int(int) if int.bits <= 32) { Raw::I32 } else { raw_type(ty) }

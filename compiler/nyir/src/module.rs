@@ -61,7 +61,7 @@ pub struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
     pub globals: PrimaryMap<GlobalId, Global>,
     pub data: PrimaryMap<DataId, Data>,
-    /// Takes nothing, and gives the exit status.
+    /// Takes nothing, and gives the exit status, unless the module is a command.
     pub entry: FuncId,
     /// What else the host may call, once the entry function has run.
     pub exports: Vec<(SmolStr, FuncId)>,
@@ -80,6 +80,11 @@ impl Module {
 
     /// The import module of `extern "host"`. Its functions may call the exports.
     pub const HOST: &str = "host";
+
+    /// Whether this is a WASI command, whose entry function passes the exit status to the host.
+    pub fn is_command(&self) -> bool {
+        self.functions[self.entry].result.is_none()
+    }
 
     /// The functions that the host calls.
     pub fn roots(&self) -> impl Iterator<Item = FuncId> {

@@ -63,7 +63,8 @@ pub fn emit(module: &Module) -> Result<Vec<u8>, String> {
     }
     let mut exports = ExportSection::new();
     exports.export("memory", ExportKind::Memory, 0);
-    exports.export("main", ExportKind::Func, indices.functions[module.entry]);
+    let entry = if module.is_command() { "_start" } else { "main" };
+    exports.export(entry, ExportKind::Func, indices.functions[module.entry]);
     for (name, function) in &module.exports {
         exports.export(name, ExportKind::Func, indices.functions[*function]);
     }
@@ -79,8 +80,10 @@ pub fn emit(module: &Module) -> Result<Vec<u8>, String> {
     wasm.section(&memory(&indices.layout)).section(&globals(module)).section(&exports);
     table.iter().for_each(|(_, elements)| _ = wasm.section(elements));
     wasm.section(&code).section(&data(&indices.layout));
-    let description = format!("{{{DESCRIPTION}{}}}", module.interface);
-    wasm.section(&CustomSection { name: "nytrix".into(), data: description.as_bytes().into() });
+    if !module.is_command() {
+        let description = format!("{{{DESCRIPTION}{}}}", module.interface);
+        wasm.section(&CustomSection { name: "nytrix".into(), data: description.as_bytes().into() });
+    }
     wasm.section(&name_section);
     Ok(wasm.finish())
 }

@@ -6,7 +6,8 @@ use serde::Deserialize;
 use wasmparser::{Parser, Payload};
 use wasmtime::{Engine, ExternType, FuncType, ImportType, ValType};
 
-use crate::{Capability, FORMAT_VERSION, Import, MODULE, SECTION, Type};
+use super::wasi;
+use crate::{Capability, FORMAT_VERSION, IMPORTS, Import, MODULE, SECTION, Type};
 
 /// Why a module cannot run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,10 +90,14 @@ pub(super) fn check_exports(module: &wasmtime::Module) -> Result<(), Refusal> {
     if !matches!(module.get_export("memory"), Some(ExternType::Memory(_))) {
         return Err(Refusal::Malformed("it does not export `memory`".to_owned()));
     }
-    let wanted = FuncType::new(module.engine(), [], [ValType::I32]);
-    match module.get_export("main") {
-        Some(ExternType::Func(main)) if main.matches(&wanted) => Ok(()),
-        _ => Err(Refusal::Malformed("it does not export `main() -> i32`".to_owned())),
+    let exports = |name, result: Option<ValType>| {
+        let wanted = FuncType::new(module.engine(), [], result);
+        matches!(module.get_export(name), Some(ExternType::Func(ty)) if ty.matches(&wanted))
+    };
+    if exports("main", Some(ValType::I32)) || exports(wasi::ENTRY, None) {
+        Ok(())
+    } else {
+        Err(Refusal::Malformed("it does not export `main() -> i32`".to_owned()))
     }
 }
 
@@ -102,11 +107,16 @@ pub(super) fn resolve_import(
     wanted: &ImportType<'_>,
     granted: &[Capability],
 ) -> Result<&'static Import, Refusal> {
+    let table = match wanted.module() {
+        MODULE => IMPORTS,
+        wasi::MODULE => wasi::IMPORTS,
+        _ => &[],
+    };
     let fits = |import: &&Import| {
         let same_type = |ty: &FuncType| ty.matches(&function_type(engine, import));
-        wanted.module() == MODULE && wanted.ty().func().is_some_and(same_type)
+        wanted.name() == import.name && wanted.ty().func().is_some_and(same_type)
     };
-    let import = crate::find(wanted.name()).filter(fits).ok_or_else(|| Refusal::UnknownImport {
+    let import = table.iter().find(fits).ok_or_else(|| Refusal::UnknownImport {
         module: wanted.module().to_owned(),
         name: wanted.name().to_owned(),
     })?;

@@ -7,6 +7,7 @@ mod admission;
 mod module;
 mod output;
 mod system;
+mod wasi;
 
 pub use admission::Refusal;
 pub use module::{Module, Run};

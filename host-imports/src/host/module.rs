@@ -5,7 +5,7 @@ use std::{panic, thread};
 use wasmtime::{Caller, Config, Engine, Extern, Func, Instance, Memory, Store, Trap, Val};
 
 use super::admission::{self, Refusal};
-use super::{Ending, System};
+use super::{Ending, System, wasi};
 use crate::{Capability, Import, Type};
 
 /// The language promises ten thousand nested calls; this holds that many frames of 12 KiB.
@@ -74,6 +74,9 @@ impl Module {
             self.imports.iter().map(|import| bind(store, import).into()).collect();
         let instance = Instance::new(&mut *store, &self.code, &imports)?;
         store.data_mut().memory = instance.get_memory(&mut *store, "memory");
+        if let Ok(command) = instance.get_typed_func::<(), ()>(&mut *store, wasi::ENTRY) {
+            return command.call(store, ()).map(|()| 0);
+        }
         instance.get_typed_func::<(), i32>(&mut *store, "main")?.call(store, ())
     }
 }

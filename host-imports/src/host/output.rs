@@ -8,7 +8,7 @@ const BUFFER_SIZE: usize = 64 << 10;
 pub(super) struct Output {
     stdout: BufWriter<Box<dyn Write + Send>>,
     stderr: Box<dyn Write + Send>,
-    interactive: bool,
+    pub(super) interactive: bool,
 }
 
 impl Output {

@@ -62,8 +62,9 @@ impl std::error::Error for Ending {}
 /// The world as one run of a program sees it.
 pub struct System {
     stdin: Box<dyn Read + Send>,
-    output: Output,
-    arguments: Vec<Vec<u8>>,
+    pub(super) output: Output,
+    pub(super) arguments: Vec<Vec<u8>>,
+    pub(super) environment: Vec<Vec<u8>>,
     started: Instant,
 }
 
@@ -72,7 +73,12 @@ impl System {
     pub fn new(streams: Streams, arguments: Vec<Vec<u8>>) -> Self {
         let Streams { stdin, stdout, stderr, interactive } = streams;
         let output = Output::new(stdout, stderr, interactive);
-        Self { stdin, output, arguments, started: Instant::now() }
+        Self { stdin, output, arguments, environment: Vec::new(), started: Instant::now() }
+    }
+
+    /// Each variable has the form `NAME=value`. Without this, the program sees none.
+    pub fn with_environment(self, environment: Vec<Vec<u8>>) -> Self {
+        Self { environment, ..self }
     }
 
     /// Calls an import. An `i32` or a pointer is the low half of its `u64`, and a function without
@@ -92,14 +98,18 @@ impl System {
             ("exit", &[status]) => Err(Ending::Exit(status as i32)),
             ("arg_count", []) => Ok(self.arguments.len() as u64),
             ("arg_read", &[index, data, capacity]) => {
-                Ok(narrow(self.read_argument(index as u32, region(memory, data, capacity)?)))
+                Ok(narrow(read_entry(&self.arguments, index, region(memory, data, capacity)?)))
+            }
+            ("env_count", []) => Ok(self.environment.len() as u64),
+            ("env_read", &[index, data, capacity]) => {
+                Ok(narrow(read_entry(&self.environment, index, region(memory, data, capacity)?)))
             }
             ("clock_wall", []) => Ok(wall_clock().cast_unsigned()),
             ("clock_monotonic", []) => Ok(self.started.elapsed().as_nanos() as u64),
             ("sleep", &[nanoseconds]) => self.sleep(nanoseconds.cast_signed()).map(|()| 0),
             ("entropy", []) => getrandom::u64()
                 .map_err(|error| Ending::SystemError(format!("cannot get entropy: {error}"))),
-            _ => Err(Ending::Trap(format!("this host has no function `{name}` to call"))),
+            _ => self.call_wasi(name, arguments, memory),
         }
     }
 
@@ -144,13 +154,6 @@ impl System {
         }
     }
 
-    fn read_argument(&self, index: u32, buffer: &mut [u8]) -> i32 {
-        let Some(argument) = self.arguments.get(index as usize) else { return -1 };
-        let count = argument.len().min(buffer.len());
-        buffer[..count].copy_from_slice(&argument[..count]);
-        argument.len() as i32
-    }
-
     fn sleep(&mut self, nanoseconds: i64) -> Result<(), Ending> {
         self.output.flush().map_err(write_failure)?;
         thread::sleep(Duration::from_nanos(nanoseconds.try_into().unwrap_or(0)));
@@ -158,7 +161,14 @@ impl System {
     }
 }
 
-fn region(memory: &mut [u8], start: u64, size: u64) -> Result<&mut [u8], Ending> {
+fn read_entry(entries: &[Vec<u8>], index: u64, buffer: &mut [u8]) -> i32 {
+    let Some(entry) = entries.get(index as u32 as usize) else { return -1 };
+    let count = entry.len().min(buffer.len());
+    buffer[..count].copy_from_slice(&entry[..count]);
+    entry.len() as i32
+}
+
+pub(super) fn region(memory: &mut [u8], start: u64, size: u64) -> Result<&mut [u8], Ending> {
     let rest = memory.get_mut(start as u32 as usize..);
     rest.and_then(|rest| rest.get_mut(..size as u32 as usize))
         .ok_or_else(|| Ending::Trap("it gave the host bytes outside its memory".to_owned()))

@@ -1,4 +1,4 @@
-;; Facts about the target, never about the machine that compiles.
+;; Facts about the target, never about the machine that compiles, and the program's environment.
 
 def str OS = rt.target_os()
 def str ARCH = rt.target_arch()
@@ -18,4 +18,28 @@ fn os() str {
 fn arch() str {
    "The target's processor, such as `x86_64` or `wasm32`."
    ARCH
+}
+
+fn environ() list {
+   "Every environment variable, as `NAME=value`."
+   def list variables = []
+   for index in range(rt.host_env_count()) {
+      def int size = rt.host_env_read(index, nil, 0)
+      def str variable = rt.str_allocate(size)
+      rt.host_env_read(index, rt.str_data(variable), size)
+      variables.append(variable)
+   }
+   variables
+}
+
+fn env(str name) any {
+   "The value of an environment variable; nil if it is not set."
+   if name.contains("=") { return nil }
+   def str prefix = name + "="
+   for variable in environ() {
+      if startswith(variable, prefix) {
+         return rt.str_span(variable, rt.str_size(prefix), rt.str_size(variable))
+      }
+   }
+   nil
 }

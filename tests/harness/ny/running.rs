@@ -11,6 +11,7 @@ pub fn tests() -> Vec<Test> {
         a_program_comes_from_a_file_a_flag_or_standard_input,
         everything_after_the_file_is_the_programs,
         a_program_reads_standard_input,
+        a_program_reads_its_environment,
         main_gives_the_exit_status,
         a_panic_follows_the_output_and_names_its_line,
         ten_thousand_calls_fit_and_endless_ones_are_reported,
@@ -22,7 +23,8 @@ pub fn tests() -> Vec<Test> {
     ]
 }
 
-const ENGINES: [&str; 2] = ["--target wasm32", "--nyir-run"];
+const ENGINES: [&str; 4] =
+    ["--target wasm32", "--nyir-run", "--target wasm32-wasi", "--target wasm32-wasi --nyir-run"];
 
 fn a_program_comes_from_a_file_a_flag_or_standard_input() {
     let source = "use tools\nprint(answer())";
@@ -53,6 +55,18 @@ fn a_program_reads_standard_input() {
     for engine in ENGINES {
         let line = format!("{engine} a.ny");
         project.ny_with_input(&line, input.as_bytes()).prints("? first 300000\n");
+    }
+}
+
+fn a_program_reads_its_environment() {
+    let source = r#"use std.os
+        print(repr([env("AÑO"), env("EMPTY"), env("A"), env("AÑO=a")]))
+        print(environ().contains("AÑO=a=é"))"#;
+    let project = Project::with(&[("a.ny", source)]);
+    for engine in ENGINES {
+        let mut command = project.command(&format!("{engine} a.ny"));
+        command.env("AÑO", "a=é").env("EMPTY", "").env_remove("A");
+        finish(&mut command).prints("[\"a=é\", \"\", nil, nil]\ntrue\n");
     }
 }
 

@@ -1,6 +1,6 @@
 //! What JavaScript asks for.
 
-use nytrix::{MemoryFiles, OptLevel, Options, Ownership};
+use nytrix::{MemoryFiles, OptLevel, Options, Ownership, Target};
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 
@@ -11,6 +11,7 @@ use crate::dumps::DumpName;
 pub struct Request {
     pub entry: String,
     files: Vec<(String, ByteBuf)>,
+    target: Option<TargetName>,
     opt_level: Option<Level>,
     strict_types: Option<bool>,
     ownership: Option<OwnershipName>,
@@ -29,6 +30,7 @@ impl Request {
 
     pub fn options(&self) -> Options {
         let mut options = Options::default();
+        options.target = self.target.map_or(options.target, Target::from);
         options.opt_level = self.opt_level.map_or(options.opt_level, |level| level.0);
         options.safe_mode = self.safe_mode.unwrap_or(false);
         options.strict_types = self.strict_types.unwrap_or(false);
@@ -37,6 +39,22 @@ impl Request {
             name.add_to(&mut options.dumps);
         }
         options
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum TargetName {
+    Wasm32,
+    Wasm32Wasi,
+}
+
+impl From<TargetName> for Target {
+    fn from(name: TargetName) -> Self {
+        match name {
+            TargetName::Wasm32 => Self::Wasm32,
+            TargetName::Wasm32Wasi => Self::Wasm32Wasi,
+        }
     }
 }
 

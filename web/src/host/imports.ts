@@ -5,7 +5,14 @@ import { sleep } from "./sleep.js";
 
 export const IMPORT_MODULE = "nytrix_v1";
 
-export const CAPABILITIES = ["core", "input", "arguments", "clock", "entropy"] as const;
+export const CAPABILITIES = [
+  "core",
+  "input",
+  "arguments",
+  "environment",
+  "clock",
+  "entropy",
+] as const;
 
 /** A group of host functions that is granted or withheld as one. */
 export type Capability = (typeof CAPABILITIES)[number];
@@ -20,6 +27,8 @@ export interface Process {
   memory?: WebAssembly.Memory;
   unreadInput: Uint8Array;
   readonly args: readonly Uint8Array[];
+  /** Each is `NAME=value`. */
+  readonly env: readonly Uint8Array[];
   readonly output: Pick<Output, "write">;
 }
 
@@ -47,12 +56,11 @@ export function hostFunctions(process: Process): HostFunctions {
     },
     arguments: {
       arg_count: (): number => process.args.length,
-      arg_read(index: number, data: number, capacity: number): number {
-        const argument = process.args[index];
-        if (!argument) return -1;
-        fill(view(process, data, capacity), argument);
-        return argument.length;
-      },
+      arg_read: entryReader(process, process.args),
+    },
+    environment: {
+      env_count: (): number => process.env.length,
+      env_read: entryReader(process, process.env),
     },
     clock: {
       clock_wall: (): bigint => BigInt(Date.now()) * 1_000_000n,
@@ -63,6 +71,15 @@ export function hostFunctions(process: Process): HostFunctions {
       entropy: (): bigint =>
         new DataView(crypto.getRandomValues(new Uint8Array(8)).buffer).getBigInt64(0),
     },
+  };
+}
+
+function entryReader(process: Process, entries: readonly Uint8Array[]) {
+  return (index: number, data: number, capacity: number): number => {
+    const entry = entries[index];
+    if (!entry) return -1;
+    fill(view(process, data, capacity), entry);
+    return entry.length;
   };
 }
 

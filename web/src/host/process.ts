@@ -7,6 +7,8 @@ import type { OutputListener } from "./output.js";
 export interface ProcessOptions {
   /** The arguments that follow the program's name. */
   args?: readonly string[] | undefined;
+  /** The environment variables. The default is none. */
+  env?: Readonly<Record<string, string>> | undefined;
   /** All of standard input. */
   stdin?: string | Uint8Array | undefined;
   /** Receives output while the program runs. */
@@ -22,6 +24,11 @@ export const PROCESS_RULES: Record<keyof ProcessOptions, Rule> = {
     expected: "an array of strings",
     accepts: (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),
   },
+  env: {
+    expected: "an object of strings",
+    accepts: (value) =>
+      Object(value) === value && Object.values(value ?? {}).every((it) => typeof it === "string"),
+  },
   stdin: textOrBytes,
   onOutput: { expected: "a function", accepts: (value) => typeof value === "function" },
   capabilities: arrayOf(CAPABILITIES),
@@ -30,6 +37,7 @@ export const PROCESS_RULES: Record<keyof ProcessOptions, Rule> = {
 export function newProcess(options: ProcessOptions, output: Process["output"]): Process {
   return {
     args: [PROGRAM_NAME, ...(options.args ?? [])].map(toBytes),
+    env: Object.entries(options.env ?? {}).map((variable) => toBytes(variable.join("="))),
     unreadInput: toBytes(options.stdin ?? ""),
     output,
   };

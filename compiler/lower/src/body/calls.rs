@@ -45,6 +45,7 @@ impl Body<'_, '_, '_> {
         closure: Option<Value>,
         arguments: &[Operand],
     ) -> Operand {
+        let function = self.lowerer.implementation(function);
         let (signature, ty) =
             (self.lowerer.sema.signature(function), self.lowerer.sema.result_type(function));
         let is_intrinsic = self.is_intrinsic(function);

@@ -79,8 +79,12 @@ impl Body<'_, '_, '_> {
         if self.lowerer.purpose == Purpose::Comptime {
             status = self.runtime("write_comptime_result", &[status]);
         }
-        let status = self.convert(status, Type::INT).value;
-        let status = self.ir.unary(UnaryOp::Resize, status, Raw::I32);
+        let status = self.convert(status, Type::INT);
+        if self.lowerer.is_command() {
+            self.runtime("wasi_exit", &[status]);
+            return self.ir.end(Terminator::Return(None));
+        }
+        let status = self.ir.unary(UnaryOp::Resize, status.value, Raw::I32);
         self.ir.end(Terminator::Return(Some(status)));
     }
 

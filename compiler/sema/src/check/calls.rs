@@ -103,8 +103,9 @@ impl Checker<'_, '_> {
     /// An error, if the target cannot call `function`.
     pub(super) fn refuse_unavailable(&mut self, id: FunctionId, span: Span) -> Option<Expr> {
         let function = &self.sema.functions[id];
+        let is_supplied = |library| library == "host" && !self.sema.settings.target.is_wasi();
         let feature = match &function.role {
-            Role::Extern(library) if !function.is_library() && library != "host" => {
+            Role::Extern(library) if !function.is_library() && !is_supplied(library) => {
                 format!("calling the extern function `{}`", function.name)
             }
             _ if function.is_library() && !self.in_library() => {
