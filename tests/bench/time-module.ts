@@ -1,23 +1,16 @@
-// Runs the module that argument 1 names: Nytrix, a WASI command, or AssemblyScript.
-// Its output goes to standard output, and the processor seconds that it took to standard error.
+// Runs the module that argument 1 names: a WASI command, or AssemblyScript. Its output goes to
+// standard output. The processor seconds that it took and the bytes of its memory go to standard error.
 
 import { readFileSync } from "node:fs";
 import { WASI } from "node:wasi";
-import { run } from "../../web/src/runtime.js";
 
-/** Instantiates a module, runs it, and gives its exit status. */
-type Runner = (module: WebAssembly.Module) => number | Promise<number>;
-
-const runNytrix: Runner = async (module) => {
-  const { stdout, stderr, exitCode } = await run(module);
-  printed += stdout;
-  if (stderr) process.stderr.write(stderr);
-  return exitCode;
-};
+/** Instantiates a module, runs it, and gives its exit status and its memory. */
+type Runner = (module: WebAssembly.Module) => [number, WebAssembly.Memory];
 
 const runWasi: Runner = (module) => {
   const wasi = new WASI({ version: "preview1", returnOnExit: true });
-  return wasi.start(new WebAssembly.Instance(module, { wasi_snapshot_preview1: wasi.wasiImport }));
+  const instance = new WebAssembly.Instance(module, { wasi_snapshot_preview1: wasi.wasiImport });
+  return [wasi.start(instance), instance.exports.memory as WebAssembly.Memory];
 };
 
 const runAssemblyScript: Runner = (module) => {
@@ -34,22 +27,17 @@ const runAssemblyScript: Runner = (module) => {
   const { exports } = new WebAssembly.Instance(module, { env });
   const { memory, main } = exports as { memory: WebAssembly.Memory; main(): void };
   main();
-  return 0;
+  return [0, memory];
 };
-
-function runnerFor(module: WebAssembly.Module): Runner {
-  const imports = new Set(WebAssembly.Module.imports(module).map((entry) => entry.module));
-  if (imports.has("wasi_snapshot_preview1")) return runWasi;
-  return imports.has("env") ? runAssemblyScript : runNytrix;
-}
 
 let printed = "";
 const module = new WebAssembly.Module(readFileSync(process.argv[2] ?? ""));
-const runner = runnerFor(module);
+const isCommand = WebAssembly.Module.exports(module).some(({ name }) => name === "_start");
 
 const before = process.cpuUsage();
-process.exitCode = await runner(module);
+const [status, memory] = (isCommand ? runWasi : runAssemblyScript)(module);
 const { user, system } = process.cpuUsage(before);
 
+process.exitCode = status;
 process.stdout.write(printed);
-process.stderr.write(`${(user + system) / 1e6}\n`);
+process.stderr.write(`${(user + system) / 1e6} ${memory.buffer.byteLength}\n`);

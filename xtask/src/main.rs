@@ -27,18 +27,18 @@ mod flags {
             cmd web {}
             /// Build the npm package and serve the playground.
             cmd playground {}
-            /// Time the benchmarks beside clang's Wasm.
+            /// Measure the compiler and its modules beside their peers, and against their bars.
             cmd bench {
-                /// Run only these folders of tests/bench.
+                /// Measure only these folders of tests/bench.
                 repeated name: String
+                /// Run only this section: speed, untyped, size, compile, scaling.
+                repeated --only section: String
                 /// Measure this compiler instead of a new release build.
                 optional --ny path: PathBuf
-                /// The optimization level of the Nytrix programs. The default is 2.
+                /// The optimization level of the programs that are run. The default is 3.
                 optional --level level: u8
                 /// Keep the best of this many runs. The default is 5.
                 optional --runs count: NonZeroU32
-                /// Also measure the programs that have no annotations.
-                optional --untyped
                 /// Also measure AssemblyScript, with and without bounds checks.
                 optional --assemblyscript
             }

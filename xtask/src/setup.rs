@@ -73,6 +73,13 @@ pub fn npm_packages(project: &Project) -> Result<()> {
     install("node_modules", project.npm().args(["ci", "--ignore-scripts"]))
 }
 
+pub fn python(project: &Project) -> Result<PathBuf> {
+    if let Some(path) = env::var_os("PYTHON") {
+        return Ok(path.into());
+    }
+    system_tool(project, "Python 3", "PYTHON", &["python3"], || on_path("python3"))
+}
+
 pub fn chromium(project: &Project) -> Result<PathBuf> {
     if let Some(path) = env::var_os("CHROMIUM") {
         return Ok(path.into());

@@ -1,131 +1,160 @@
-//! Lays measurements out as Markdown tables. The first toolchain is the baseline of every ratio.
+//! Lays figures out as Markdown tables.
 
-use anyhow::Result;
+use std::fmt;
+
+/// Figures by row and column. The first column is the baseline of every ratio.
+pub struct Table {
+    heading: String,
+    columns: Vec<&'static str>,
+    decimals: usize,
+    /// A figure is `None` where a benchmark has no source for the column.
+    rows: Vec<(String, Vec<Option<f64>>)>,
+}
+
+impl Table {
+    pub fn new(heading: impl Into<String>, columns: &[&'static str], decimals: usize) -> Self {
+        Self { heading: heading.into(), columns: columns.to_vec(), decimals, rows: Vec::new() }
+    }
+
+    pub fn add(&mut self, name: &str, figures: impl IntoIterator<Item = Option<f64>>) {
+        self.rows.push((name.to_owned(), figures.into_iter().collect()));
+    }
+
+    /// For each row that has both columns, what `combine` makes of their figures.
+    pub fn compare(&self, [a, b]: [usize; 2], combine: fn(f64, f64) -> f64) -> Vec<(&str, f64)> {
+        let rows = self.rows.iter();
+        rows.filter_map(|(name, row)| Some((name.as_str(), combine(row[a]?, row[b]?)))).collect()
+    }
+
+    pub fn ratios(&self, column: usize, baseline: usize) -> Vec<(&str, f64)> {
+        self.compare([column, baseline], |figure, baseline| figure / baseline)
+    }
+
+    pub fn mean_ratio(&self, column: usize) -> Option<f64> {
+        let ratios = self.ratios(column, 0);
+        let logarithms: f64 = ratios.iter().map(|(_, ratio)| ratio.ln()).sum();
+        (!ratios.is_empty()).then(|| (logarithms / ratios.len() as f64).exp())
+    }
+
+    fn cell(&self, row: &[Option<f64>], column: usize) -> String {
+        let (Some(figure), decimals) = (row[column], self.decimals) else { return String::new() };
+        match row[0].filter(|_| column > 0) {
+            Some(baseline) => format!("{figure:.decimals$} ({:.2}x)", figure / baseline),
+            None => format!("{figure:.decimals$}"),
+        }
+    }
+}
+
+impl fmt::Display for Table {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = |label: &str, cell: &dyn Fn(usize) -> String| {
+            [label.to_owned()].into_iter().chain((0..self.columns.len()).map(cell)).collect()
+        };
+        let mut lines = vec![line(&self.heading, &|column| self.columns[column].to_owned())];
+        for (name, row) in &self.rows {
+            lines.push(line(name, &|column| self.cell(row, column)));
+        }
+        if self.rows.len() > 2 {
+            let mean = |column| self.mean_ratio(column).map(|mean| format!("{mean:.2}x"));
+            lines.push(line("geometric mean", &|column| mean(column).unwrap_or_default()));
+        }
+        f.write_str(&markdown(&lines))
+    }
+}
 
 #[derive(Clone, Copy)]
-pub struct Measurement {
-    pub run_seconds: f64,
-    pub compile_seconds: f64,
-    pub bytes: u64,
+pub enum Limit {
+    AtMost(f64),
+    AtLeast(f64),
 }
 
-impl Measurement {
-    pub fn better(self, other: Self) -> Self {
-        Self {
-            run_seconds: self.run_seconds.min(other.run_seconds),
-            compile_seconds: self.compile_seconds.min(other.compile_seconds),
-            bytes: other.bytes,
-        }
-    }
+/// A figure, and what it should be.
+pub struct Bar {
+    pub measure: String,
+    pub figure: f64,
+    pub limit: Limit,
+    /// Follows the figure and the limit.
+    pub unit: &'static str,
 }
 
-pub struct Row {
-    pub name: String,
-    /// One for each toolchain; `None` where the benchmark has no source for it.
-    pub cells: Vec<Option<Result<Measurement>>>,
-}
-
-impl Row {
-    pub fn failures(&self, titles: &[&str]) -> Vec<String> {
-        let failure = |(title, cell): (_, &Option<Result<_>>)| {
-            let error = cell.as_ref()?.as_ref().err()?;
-            Some(format!("{}, {title}: {error:#}", self.name))
+impl Bar {
+    /// The bar for a limit that every benchmark must keep, if any was measured.
+    pub fn worst(
+        measure: &str,
+        figures: Vec<(&str, f64)>,
+        limit: Limit,
+        unit: &'static str,
+    ) -> Option<Self> {
+        let by_figure = |a: &(&str, f64), b: &(&str, f64)| a.1.total_cmp(&b.1);
+        let (name, figure) = match limit {
+            Limit::AtMost(_) => figures.into_iter().max_by(by_figure)?,
+            Limit::AtLeast(_) => figures.into_iter().min_by(by_figure)?,
         };
-        titles.iter().zip(&self.cells).filter_map(failure).collect()
+        Some(Self { measure: format!("{measure}; worst: {name}"), figure, limit, unit })
     }
 
-    fn ratio(&self, column: usize, quantity: &Quantity) -> Option<f64> {
-        let value = |at: usize| Some((quantity.value)(self.cells[at].as_ref()?.as_ref().ok()?));
-        Some(value(column)? / value(0)?)
-    }
-
-    fn text(&self, column: usize, quantity: &Quantity) -> String {
-        let amount = match &self.cells[column] {
-            None => return String::new(),
-            Some(Err(_)) => return "FAILED".to_owned(),
-            Some(Ok(measurement)) => (quantity.value)(measurement),
+    fn line(&self) -> Vec<String> {
+        let Self { measure, figure, unit, .. } = self;
+        let (bar, is_met) = match self.limit {
+            Limit::AtMost(most) => (format!("at most {most}{unit}"), *figure <= most),
+            Limit::AtLeast(least) => (format!("at least {least}{unit}"), *figure >= least),
         };
-        match self.ratio(column, quantity) {
-            Some(ratio) if column > 0 => format!("{amount:.0} ({ratio:.2}x)"),
-            _ => format!("{amount:.0}"),
-        }
+        let rounded = (figure * 100.0).round() / 100.0;
+        let verdict = if is_met { "met" } else { "MISSED" };
+        vec![measure.clone(), format!("{rounded}{unit}"), bar, verdict.to_owned()]
     }
 }
 
-struct Quantity {
-    heading: &'static str,
-    value: fn(&Measurement) -> f64,
+pub fn summary(bars: &[Bar]) -> String {
+    let heading = ["measure", "figure", "bar", "result"].map(str::to_owned).to_vec();
+    markdown(&[heading].into_iter().chain(bars.iter().map(Bar::line)).collect::<Vec<_>>())
 }
 
-const QUANTITIES: [Quantity; 3] = [
-    Quantity { heading: "run time, ms", value: |it| it.run_seconds * 1e3 },
-    Quantity { heading: "module size, bytes", value: |it| it.bytes as f64 },
-    Quantity { heading: "compile time, ms", value: |it| it.compile_seconds * 1e3 },
-];
-
-pub fn render(titles: &[&str], rows: &[Row]) -> String {
-    QUANTITIES.iter().map(|quantity| table(titles, rows, quantity)).collect()
-}
-
-fn table(titles: &[&str], rows: &[Row], quantity: &Quantity) -> String {
-    let line = |label: &str, cell: &dyn Fn(usize) -> String| {
-        let cells: String = (0..titles.len()).map(|at| format!(" {:>15} |", cell(at))).collect();
-        format!("| {label:<18} |{cells}\n")
+/// The first line is the heading. All columns but the first are aligned to the right.
+fn markdown(lines: &[Vec<String>]) -> String {
+    let width = |column: usize| lines.iter().map(|line| line[column].len()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..lines[0].len()).map(width).collect();
+    let render = |line: &Vec<String>| {
+        let padded = line.iter().zip(&widths).skip(1);
+        let figures: String = padded.map(|(cell, &width)| format!(" {cell:>width$} |")).collect();
+        format!("| {:<width$} |{figures}\n", line[0], width = widths[0])
     };
-    let mut text = "\n".to_owned();
-    text += &line(quantity.heading, &|column| titles[column].to_owned());
-    text += &line(&"-".repeat(18), &|_| format!("{:->15}", ":"));
-    for row in rows {
-        text += &line(&row.name, &|column| row.text(column, quantity));
-    }
-    text + &line("geometric mean", &|column| mean_ratio(rows, column, quantity))
-}
-
-/// Empty if a benchmark failed: the mean of the others would pass for the mean of all.
-fn mean_ratio(rows: &[Row], column: usize, quantity: &Quantity) -> String {
-    let present = rows.iter().filter(|row| row.cells[column].is_some());
-    match present.map(|row| row.ratio(column, quantity)).collect::<Option<Vec<_>>>() {
-        Some(ratios) if !ratios.is_empty() => {
-            let logarithms: f64 = ratios.iter().map(|ratio| ratio.ln()).sum();
-            format!("{:.2}x", (logarithms / ratios.len() as f64).exp())
-        }
-        _ => String::new(),
-    }
+    let mut rule: Vec<_> = widths.iter().map(|&width| format!("{:->width$}", ":")).collect();
+    rule[0] = "-".repeat(widths[0]);
+    let body: String = lines[1..].iter().map(render).collect();
+    format!("\n{}{}{body}", render(&lines[0]), render(&rule))
 }
 
 #[cfg(test)]
 mod tests {
-    use anyhow::anyhow;
-
     use super::*;
 
-    fn took(run_seconds: f64) -> Option<Result<Measurement>> {
-        Some(Ok(Measurement { run_seconds, compile_seconds: 1.0, bytes: 1 }))
-    }
-
-    fn row(name: &str, cells: [Option<Result<Measurement>>; 3]) -> Row {
-        Row { name: name.to_owned(), cells: cells.into() }
+    fn times() -> Table {
+        let mut table = Table::new("run time, ms", &["clang", "Nytrix", "asc"], 0);
+        table.add("a", [Some(100.0), Some(800.0), None]);
+        table.add("b", [Some(400.0), Some(200.0), Some(1200.0)]);
+        table.add("c", [Some(10.0), Some(20.0), None]);
+        table
     }
 
     #[test]
     fn ratios_are_to_the_first_column_and_their_mean_is_geometric() {
-        let rows =
-            [row("a", [took(0.1), took(0.8), None]), row("b", [took(0.4), took(0.2), took(1.2)])];
         let expected = "
-| run time, ms       |           clang |          Nytrix |         untyped |
-| ------------------ | --------------: | --------------: | --------------: |
-| a                  |             100 |     800 (8.00x) |                 |
-| b                  |             400 |     200 (0.50x) |    1200 (3.00x) |
-| geometric mean     |           1.00x |           2.00x |           3.00x |
+| run time, ms   | clang |      Nytrix |          asc |
+| -------------- | ----: | ----------: | -----------: |
+| a              |   100 | 800 (8.00x) |              |
+| b              |   400 | 200 (0.50x) | 1200 (3.00x) |
+| c              |    10 |  20 (2.00x) |              |
+| geometric mean | 1.00x |       2.00x |        3.00x |
 ";
-        assert_eq!(table(&["clang", "Nytrix", "untyped"], &rows, &QUANTITIES[0]), expected);
+        assert_eq!(times().to_string(), expected);
     }
 
     #[test]
-    fn a_failure_is_named_and_leaves_no_mean() {
-        let failed = Some(Err(anyhow!("it trapped")));
-        let rows = [row("a", [took(1.0), failed, None]), row("b", [took(1.0), took(1.0), None])];
-        assert_eq!(mean_ratio(&rows, 1, &QUANTITIES[0]), "");
-        assert_eq!(rows[0].failures(&["clang", "Nytrix", "untyped"]), ["a, Nytrix: it trapped"]);
+    fn a_bar_is_held_to_the_worst_benchmark() {
+        let bar = |limit| Bar::worst("time", times().ratios(1, 0), limit, "x").unwrap().line();
+        assert_eq!(bar(Limit::AtMost(8.0)), ["time; worst: a", "8x", "at most 8x", "met"]);
+        assert_eq!(bar(Limit::AtMost(7.9))[3], "MISSED");
+        assert_eq!(bar(Limit::AtLeast(1.0)), ["time; worst: b", "0.5x", "at least 1x", "MISSED"]);
     }
 }

@@ -3,49 +3,72 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use xshell::{Shell, cmd};
+use xshell::cmd;
 
-use crate::project::Project;
+use super::Bench;
 
 pub struct Toolchain {
-    /// Heads its column in the report.
+    /// Heads its column in a table.
     pub title: &'static str,
     /// The file of a benchmark that it compiles.
-    pub source: &'static str,
+    source: &'static str,
     program: PathBuf,
     flags: Vec<String>,
 }
 
 impl Toolchain {
-    pub fn clang(clang: PathBuf) -> Self {
+    pub fn clang(bench: &Bench) -> Self {
         // The expected outputs need strict IEEE arithmetic, so no multiply-add may be fused.
         let flags = "--target=wasm32-wasi -O2 -msimd128 -ffp-contract=off -Wl,--strip-all -lm";
-        Self::new("clang", "main.c", clang, flags)
+        Self::new("clang", "main.c", &bench.clang, flags)
     }
 
-    pub fn nytrix(ny: &Path, level: u8) -> Self {
-        Self::new("Nytrix", "main.ny", ny.to_owned(), &format!("--target wasm32 -O{level}"))
+    /// The one whose modules are run.
+    pub fn nytrix(bench: &Bench) -> Self {
+        Self { title: "Nytrix", ..Self::nytrix_for(bench, "wasm32-wasi", bench.level) }
     }
 
-    pub fn untyped_nytrix(ny: &Path, level: u8) -> Self {
-        Self { title: "untyped", source: "untyped.ny", ..Self::nytrix(ny, level) }
+    pub fn untyped_nytrix(bench: &Bench) -> Self {
+        Self { title: "untyped", source: "untyped.ny", ..Self::nytrix(bench) }
     }
 
-    pub fn assemblyscript(project: &Project) -> [Self; 2] {
-        let asc = project.shell.current_dir().join("node_modules/.bin/asc");
-        [
-            Self::new("asc", "main.ts", asc.clone(), "-O3"),
-            Self::new("asc unchecked", "main.ts", asc, "-O3 --uncheckedBehavior always"),
+    pub fn nytrix_for(bench: &Bench, target: &'static str, level: u8) -> Self {
+        Self::new(target, "main.ny", &bench.ny, &format!("--target {target} -O{level}"))
+    }
+
+    /// None, unless they were asked for.
+    pub fn assemblyscript(bench: &Bench) -> Vec<Self> {
+        if !bench.with_assemblyscript {
+            return Vec::new();
+        }
+        let asc = bench.project.shell.current_dir().join("node_modules/.bin/asc");
+        vec![
+            Self::new("asc", "main.ts", &asc, "-O3"),
+            Self::new("asc unchecked", "main.ts", &asc, "-O3 --uncheckedBehavior always"),
         ]
     }
 
-    fn new(title: &'static str, source: &'static str, program: PathBuf, flags: &str) -> Self {
-        Self { title, source, program, flags: flags.split(' ').map(str::to_owned).collect() }
+    fn new(title: &'static str, source: &'static str, program: &Path, flags: &str) -> Self {
+        let flags = flags.split(' ').map(str::to_owned).collect();
+        Self { title, source, program: program.to_owned(), flags }
+    }
+
+    /// Gives the path of the module, or `None` if the benchmark has no source for this toolchain.
+    pub fn build(&self, bench: &Bench, benchmark: &str) -> Result<Option<PathBuf>> {
+        let folder = bench.folder(benchmark);
+        if !folder.join(self.source).is_file() {
+            return Ok(None);
+        }
+        let name = format!("{}.wasm", self.title.replace(' ', "-"));
+        let module = bench.scratch(benchmark)?.join(name);
+        self.compile(bench, &folder, &module)?;
+        Ok(Some(module))
     }
 
     /// Compiles inside `folder`, so that the checkout's path stays out of the module.
-    pub fn compile(&self, shell: &Shell, folder: &Path, module: &Path) -> Result<()> {
-        let Self { program, flags, source, .. } = self;
+    pub fn compile(&self, bench: &Bench, folder: &Path, module: &Path) -> Result<()> {
+        let (Self { program, flags, source, .. }, shell) = (self, &bench.project.shell);
+        shell.remove_path(module)?;
         let _inside = shell.push_dir(folder);
         Ok(cmd!(shell, "{program} {flags...} -o {module} {source}").quiet().run()?)
     }
