@@ -15,9 +15,9 @@ use crate::test::{Test, Verdict, from_functions};
 pub const ERROR_MARK: &str = ";; error: ";
 
 pub struct Case {
-    files: Box<dyn Files + Send + Sync>,
+    pub files: Box<dyn Files + Send + Sync>,
     /// The name of the entry file, without a folder.
-    entry: String,
+    pub entry: String,
     text: String,
     input: Vec<u8>,
     /// Absent if any output will do.

@@ -15,6 +15,7 @@ mod ny;
 mod pending;
 mod rough_input;
 mod round_trip;
+mod source_lines;
 mod test;
 
 use std::path::Path;
@@ -46,6 +47,7 @@ fn main() -> ExitCode {
         ("docs", docs::tests()),
         ("diagnostics", diagnostics::tests()),
         ("round_trip", round_trip::tests()),
+        ("source_lines", source_lines::tests()),
         ("rough_input", rough_input::tests()),
         ("embedding", embedding::tests()),
         ("import_table", import_table::tests()),

@@ -18,6 +18,7 @@ const RULES: Record<keyof CompileOptions, Rule> = {
   ownership: oneOf("off", "warn", "deny"),
   safeMode: oneOf(true, false),
   dumps: arrayOf(["tokens", "ast", "rawNyir", "passes", "nyir", "cfg", "wat"]),
+  sourceLines: oneOf(true, false),
 };
 
 const PLACE_RULES: Record<keyof Place, Rule> = {

@@ -21,6 +21,8 @@ export interface CompileOptions {
   safeMode?: boolean | undefined;
   /** The stages to show in the result. */
   dumps?: readonly (keyof Dumps)[] | undefined;
+  /** In the dumps of NYIR, an instruction whose source line is known ends in `; FILE:LINE`. */
+  sourceLines?: boolean | undefined;
 }
 
 export interface InitializeOptions {

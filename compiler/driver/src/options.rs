@@ -69,4 +69,6 @@ pub struct DumpRequest {
     pub nyir: bool,
     pub cfg: bool,
     pub wat: bool,
+    /// In each text of NYIR, an instruction whose source line is known ends in `; FILE:LINE`.
+    pub source_lines: bool,
 }

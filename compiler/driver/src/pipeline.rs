@@ -100,13 +100,12 @@ impl Job<'_> {
 
     fn generate(&mut self, sema: &mut Sema, start: FunctionId) -> Option<Program> {
         let (options, dumps) = (self.options, self.options.dumps);
-        let purpose = Purpose::Program { gc_stress: options.gc_stress };
         if dumps.raw_nyir {
-            let mut unlinked = Lowerer::new(sema, start, purpose);
+            let mut unlinked = new_lowerer(sema, start, options);
             unlinked.define_program();
             self.build.dumps.raw_nyir = Some(text::print(&unlinked.module));
         }
-        let mut lowerer = Lowerer::new(sema, start, purpose);
+        let mut lowerer = new_lowerer(sema, start, options);
         let mut module = link(&mut lowerer);
         module.interface = lowerer.interface(&module);
         lowerer.errors.into_iter().for_each(|error| sema.report(error));
@@ -153,6 +152,18 @@ impl Job<'_> {
             )
         });
     }
+}
+
+fn new_lowerer<'s, 'a>(
+    sema: &'s mut Sema<'a>,
+    start: FunctionId,
+    options: &Options,
+) -> Lowerer<'s, 'a> {
+    let mut lowerer = Lowerer::new(sema, start, Purpose::Program { gc_stress: options.gc_stress });
+    if options.dumps.source_lines {
+        lowerer.trace_source_lines();
+    }
+    lowerer
 }
 
 pub(crate) fn internal_error(fault: &str) -> nytrix_base::Diagnostic {

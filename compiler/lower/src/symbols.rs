@@ -95,6 +95,11 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         lowerer
     }
 
+    /// From now on each instruction of the user's code notes its line, for dumps to show.
+    pub fn trace_source_lines(&mut self) {
+        self.module.traced_files.clone_from(&self.file_names);
+    }
+
     pub fn runtime_function(&mut self, name: &str) -> Option<FuncId> {
         self.sema.runtime_function(name).map(|function| self.declare(Symbol::Function(function)))
     }

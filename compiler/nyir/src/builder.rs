@@ -1,8 +1,8 @@
 //! Appends instructions to a function.
 
 use crate::{
-    Access, BinaryOp, Block, Condition, Function, Inst, Op, Site, Slot, Terminator, Type, UnaryOp,
-    Value,
+    Access, BinaryOp, Block, Condition, Function, Inst, Op, Site, Slot, SourceLine, Terminator,
+    Type, UnaryOp, Value,
 };
 
 pub struct Builder {
@@ -11,12 +11,13 @@ pub struct Builder {
     pub block: Block,
     /// What the next instruction carries.
     pub site: Site,
+    pub line: SourceLine,
 }
 
 impl Builder {
     /// Starts a function that has no blocks yet.
     pub fn new(mut function: Function) -> Self {
-        Self { block: function.add_block(), function, site: Site::NONE }
+        Self { block: function.add_block(), function, site: Site::NONE, line: SourceLine::NONE }
     }
 
     pub fn finish(mut self) -> Function {
@@ -29,7 +30,8 @@ impl Builder {
     }
 
     pub fn emit(&mut self, op: Op, args: &[Value], ty: impl Into<Option<Type>>) -> Value {
-        self.function.append(self.block, Inst { site: self.site, ..Inst::new(op, args, ty) })
+        let inst = Inst { site: self.site, line: self.line, ..Inst::new(op, args, ty) };
+        self.function.append(self.block, inst)
     }
 
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {

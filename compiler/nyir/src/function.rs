@@ -38,6 +38,29 @@ impl Site {
     }
 }
 
+/// The line of the user's source that an instruction came from. Only dumps look at it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct SourceLine(u32);
+
+impl SourceLine {
+    pub const NONE: SourceLine = SourceLine(0);
+    const LINE_BITS: u32 = 22;
+
+    /// `NONE` for a site whose numbers do not fit.
+    pub fn of(site: Site) -> SourceLine {
+        let (file, line) = (site.0 >> 44, site.0 >> 16 & 0xfff_ffff);
+        match u32::try_from(file << Self::LINE_BITS | line) {
+            Ok(packed) if line >> Self::LINE_BITS == 0 => SourceLine(packed),
+            _ => Self::NONE,
+        }
+    }
+
+    pub fn file_and_line(self) -> Option<(usize, u32)> {
+        let line = self.0 % (1 << Self::LINE_BITS);
+        (line > 0).then_some(((self.0 >> Self::LINE_BITS) as usize, line))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Inst {
     pub op: Op,
@@ -46,6 +69,7 @@ pub struct Inst {
     /// For a PHI, the predecessor that each operand comes from.
     pub from: Vec<Block>,
     pub site: Site,
+    pub line: SourceLine,
 }
 
 impl Inst {
@@ -56,12 +80,13 @@ impl Inst {
             args: SmallVec::from_slice(args),
             from: Vec::new(),
             site: Site::NONE,
+            line: SourceLine::NONE,
         }
     }
 
     pub fn phi(ty: Type, inputs: impl IntoIterator<Item = (Block, Value)>) -> Self {
         let (from, args) = inputs.into_iter().unzip();
-        Self { op: Op::Phi, ty: Some(ty), args, from, site: Site::NONE }
+        Self { op: Op::Phi, ty: Some(ty), args, from, site: Site::NONE, line: SourceLine::NONE }
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = (Block, Value)> {

@@ -67,6 +67,8 @@ pub struct Module {
     pub exports: Vec<(SmolStr, FuncId)>,
     /// More members for the JSON object that describes the module, each after a comma.
     pub interface: String,
+    /// The program's files by number, if the text form is to show each instruction's source line.
+    pub traced_files: Vec<String>,
 }
 
 impl Module {

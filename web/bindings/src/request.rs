@@ -17,6 +17,7 @@ pub struct Request {
     ownership: Option<OwnershipName>,
     safe_mode: Option<bool>,
     dumps: Option<Vec<DumpName>>,
+    source_lines: Option<bool>,
 }
 
 impl Request {
@@ -35,6 +36,7 @@ impl Request {
         options.safe_mode = self.safe_mode.unwrap_or(false);
         options.strict_types = self.strict_types.unwrap_or(false);
         options.ownership = self.ownership.map_or(Ownership::Off, Ownership::from);
+        options.dumps.source_lines = self.source_lines.unwrap_or(false);
         for name in self.dumps.iter().flatten() {
             name.add_to(&mut options.dumps);
         }

@@ -1,7 +1,7 @@
 //! Which rule lowers each node.
 
 use num_traits::ToPrimitive;
-use nytrix_nyir::{Access, Alias, Op, Terminator, Type as Raw, eval};
+use nytrix_nyir::{Access, Alias, Op, SourceLine, Terminator, Type as Raw, eval};
 use nytrix_sema::Type;
 use nytrix_sema::tree::{Expr, ExprKind};
 
@@ -11,12 +11,15 @@ use crate::objects::{raw_type, width};
 impl Body<'_, '_, '_> {
     /// Runs `lower` with `expr` as what a panic is blamed on.
     pub(super) fn blaming<T>(&mut self, expr: &Expr, lower: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.span;
+        let outer = (self.span, self.ir.line);
         if !expr.span.file.is_library() {
             self.span = Some(expr.span);
+            if !self.lowerer.module.traced_files.is_empty() {
+                self.ir.line = SourceLine::of(self.lowerer.site(expr.span));
+            }
         }
         let lowered = lower(self);
-        self.span = outer;
+        (self.span, self.ir.line) = outer;
         lowered
     }
 

@@ -1,7 +1,8 @@
 use std::fmt::Write;
 
 use crate::{
-    Access, Block, Function, Inlining, Module, Op, Site, Table, Terminator, Type, Value, eval,
+    Access, Block, Function, Inlining, Module, Op, Site, SourceLine, Table, Terminator, Type,
+    Value, eval,
 };
 
 pub fn print(module: &Module) -> String {
@@ -130,7 +131,17 @@ impl<'a> Printer<'a> {
         words.extend(
             (inst.op.is_call() && inst.site != Site::NONE).then(|| format!("!{}", inst.site.0)),
         );
+        words.extend(self.source_line(value));
         words.join(" ")
+    }
+
+    /// Library code has no line of its own, but once inlined it has the site of the call.
+    fn source_line(&self, value: Value) -> Option<String> {
+        let inst = &self.function[value];
+        let (file, line) =
+            inst.line.file_and_line().or(SourceLine::of(inst.site).file_and_line())?;
+        let name = self.module.traced_files.get(file)?;
+        Some(format!("; {}:{line}", name.replace(char::is_control, "?")))
     }
 
     fn operand(&self, value: Value) -> String {
