@@ -44,6 +44,8 @@ pub enum Capability {
     Environment,
     Clock,
     Entropy,
+    Terminal,
+    Window,
 }
 
 /// Every function of [`MODULE`].
@@ -127,11 +129,88 @@ pub const IMPORTS: &[Import] = &[
         capability: Capability::Entropy,
         doc: "Gives 64 unpredictable bits.",
     },
+    Import {
+        name: "input_ready",
+        parameters: &[],
+        result: Some(Type::I32),
+        capability: Capability::Input,
+        doc: "Gives 1 if `read` would return at once, and otherwise 0.",
+    },
+    Import {
+        name: "terminal_size",
+        parameters: &[],
+        result: Some(Type::I32),
+        capability: Capability::Terminal,
+        doc: "Gives the terminal's columns times 65536 plus its rows, or 0 if they are not known.",
+    },
+    Import {
+        name: "terminal_mode",
+        parameters: &[("raw", Type::I32)],
+        result: None,
+        capability: Capability::Terminal,
+        doc: "With 1, input is no longer echoed or held for a line, and Ctrl-C is a byte. With 0, \
+              that is undone.",
+    },
+    Import {
+        name: "terminal_draw",
+        parameters: &[("data", Type::Pointer), ("size", Type::I32)],
+        result: None,
+        capability: Capability::Terminal,
+        doc: "Writes a whole frame to standard output. May wait until it has been shown.",
+    },
+    Import {
+        name: "window_open",
+        parameters: &[
+            ("width", Type::I32),
+            ("height", Type::I32),
+            ("title", Type::Pointer),
+            ("size", Type::I32),
+        ],
+        result: Some(Type::I32),
+        capability: Capability::Window,
+        doc: "Opens the one window, and gives 1. A host that cannot draw gives 0.",
+    },
+    Import {
+        name: "window_size",
+        parameters: &[],
+        result: Some(Type::I32),
+        capability: Capability::Window,
+        doc: "Gives the window's width times 65536 plus its height, or 0 if none is open.",
+    },
+    Import {
+        name: "window_draw",
+        parameters: &[("commands", Type::Pointer), ("size", Type::I32)],
+        result: None,
+        capability: Capability::Window,
+        doc: "Shows a frame, and waits until the display is ready for the next.",
+    },
+    Import {
+        name: "window_event",
+        parameters: &[],
+        result: Some(Type::I32),
+        capability: Capability::Window,
+        doc: "Gives the oldest event that it has not given yet, or 0 at once if there is none.",
+    },
+    Import {
+        name: "window_close",
+        parameters: &[],
+        result: None,
+        capability: Capability::Window,
+        doc: "Closes the window.",
+    },
 ];
 
 impl Capability {
-    pub const ALL: &[Self] =
-        &[Self::Core, Self::Input, Self::Arguments, Self::Environment, Self::Clock, Self::Entropy];
+    pub const ALL: &[Self] = &[
+        Self::Core,
+        Self::Input,
+        Self::Arguments,
+        Self::Environment,
+        Self::Clock,
+        Self::Entropy,
+        Self::Terminal,
+        Self::Window,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -141,6 +220,8 @@ impl Capability {
             Self::Environment => "environment",
             Self::Clock => "clock",
             Self::Entropy => "entropy",
+            Self::Terminal => "terminal",
+            Self::Window => "window",
         }
     }
 }

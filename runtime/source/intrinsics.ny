@@ -165,4 +165,13 @@ extern "nytrix_v1" {
    fn host_clock_monotonic() int as "clock_monotonic"
    fn host_sleep(int nanoseconds) as "sleep"
    fn host_entropy() int as "entropy"
+   fn host_input_ready() i32 as "input_ready"
+   fn host_terminal_size() i32 as "terminal_size"
+   fn host_terminal_mode(i32 raw) as "terminal_mode"
+   fn host_terminal_draw(ptr data, i32 size) as "terminal_draw"
+   fn host_window_open(i32 width, i32 height, ptr title, i32 size) i32 as "window_open"
+   fn host_window_size() i32 as "window_size"
+   fn host_window_draw(ptr commands, i32 size) as "window_draw"
+   fn host_window_event() i32 as "window_event"
+   fn host_window_close() as "window_close"
 }

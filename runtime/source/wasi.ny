@@ -157,6 +157,32 @@ fn wasi_env_read(i32 index, ptr data, i32 capacity) i32 {
    read_text_table(wasi_environment(), index, data, capacity)
 }
 
+;; WASI has no windows, and can neither measure a terminal nor take its keys one by one.
+
+fn wasi_input_ready() i32 {
+   flush_output()
+   is_terminal(0) ? 0 : 1
+}
+
+fn wasi_terminal_size() i32 { 0 }
+
+fn wasi_terminal_mode(i32 raw) { flush_output() }
+
+fn wasi_terminal_draw(ptr data, i32 size) {
+   flush_output()
+   deliver(1, data, size)
+}
+
+fn wasi_window_open(i32 width, i32 height, ptr title, i32 size) i32 { 0 }
+
+fn wasi_window_size() i32 { 0 }
+
+fn wasi_window_draw(ptr commands, i32 size) { }
+
+fn wasi_window_event() i32 { 0 }
+
+fn wasi_window_close() { }
+
 ;; Time and entropy
 
 fn wasi_clock_wall() int { read_clock(WASI_WALL_CLOCK) }

@@ -42,5 +42,6 @@ pub fn streams(input: &[u8], stdout: &Capture, stderr: &Capture) -> Streams {
         stdout: Box::new(stdout.clone()),
         stderr: Box::new(stderr.clone()),
         interactive: false,
+        inherited: false,
     }
 }

@@ -4,4 +4,5 @@ export { Panic } from "./embed/bridge.js";
 export { type Instance, type InstantiateOptions, instantiate } from "./embed/instantiate.js";
 export type { Capability } from "./host/imports.js";
 export type { Stream } from "./host/output.js";
+export type { ImportReplacer } from "./host/replacement.js";
 export { type Ending, type RunOptions, type RunResult, run } from "./host/run.js";

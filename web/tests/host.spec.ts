@@ -140,6 +140,29 @@ test("entropy differs from call to call", async () => {
   expect(exitCode).toBe(1);
 });
 
+test("without a terminal a frame is plain output, and no window opens", async () => {
+  const open = "(call $window_open (i32.const 1) (i32.const 1) (i32.const 0) (i32.const 3))";
+  const wasm = program(`(call $terminal_draw (i32.const 0) (i32.const 3))
+    (return (i32.or (call $terminal_size) ${open}))`);
+  expect(await run(wasm)).toMatchObject({ stdout: "caf", exitCode: 0 });
+});
+
+test("host functions can be replaced, within the capabilities and the memory", async () => {
+  const draw = (size: number) => `(call $window_draw (i32.const 1) (i32.const ${size}))`;
+  const frames: number[][] = [];
+  const imports: RunOptions["imports"] = (builtIn, view) => ({
+    window_draw(commands: number, size: number) {
+      frames.push([...view(commands, size)]);
+      builtIn.write?.(2, commands, size);
+    },
+  });
+  expect(await run(program(draw(2)), { imports })).toMatchObject({ stderr: "af", exitCode: 0 });
+  expect((await run(program(draw(65_536)), { imports })).ending).toBe("trap");
+  expect(frames).toEqual([[97, 102]]);
+  await expect(run(program(draw(2)), { imports, capabilities: [] })).rejects.toThrow("`window`");
+  await expect(run(program(""), { imports: () => ({ draw() {} }) })).rejects.toThrow("`draw`");
+});
+
 test("a stack overflow is reported, and the output before it is kept", async () => {
   const wasm = program(`${write(1, 0, 3)} (call $again)`, "(func $again (call $again))");
   expect(await run(wasm)).toEqual({

@@ -95,7 +95,9 @@ impl Sandbox {
         let error = match (&self.refused, outcome) {
             (Some(import), _) => {
                 let what = match import.as_str() {
-                    "read" => "standard input",
+                    "read" | "input_ready" => "standard input",
+                    name if name.starts_with("terminal_") => "the terminal",
+                    name if name.starts_with("window_") => "a window",
                     "arg_count" | "arg_read" => "the program's arguments",
                     "env_count" | "env_read" => "environment variables",
                     "entropy" => "random numbers",

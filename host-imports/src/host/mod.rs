@@ -7,6 +7,7 @@ mod admission;
 mod module;
 mod output;
 mod system;
+mod terminal;
 mod wasi;
 
 pub use admission::Refusal;

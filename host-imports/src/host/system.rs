@@ -5,6 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 use std::{fmt, thread};
 
 use super::output::Output;
+use super::terminal::{self, RawMode};
 
 /// What a shell reports for a command that a closed pipe ended: 128 + SIGPIPE.
 pub const CLOSED_PIPE_STATUS: i32 = 141;
@@ -16,16 +17,20 @@ pub struct Streams {
     pub stderr: Box<dyn Write + Send>,
     /// Someone is watching `stdout`, so nothing is held back.
     pub interactive: bool,
+    /// They are those of this process, so the program may use its terminal. Otherwise there is
+    /// none, and `stdin` counts as always ready.
+    pub inherited: bool,
 }
 
 impl Streams {
     /// The streams of this process.
     pub fn inherited() -> Self {
         Self {
-            stdin: Box::new(io::stdin()),
+            stdin: terminal::input(),
             stdout: Box::new(io::stdout()),
             stderr: Box::new(io::stderr()),
             interactive: io::stdout().is_terminal(),
+            inherited: true,
         }
     }
 }
@@ -66,14 +71,24 @@ pub struct System {
     pub(super) arguments: Vec<Vec<u8>>,
     pub(super) environment: Vec<Vec<u8>>,
     started: Instant,
+    inherited: bool,
+    raw_mode: Option<RawMode>,
 }
 
 impl System {
     /// The first of `arguments` is the program's name.
     pub fn new(streams: Streams, arguments: Vec<Vec<u8>>) -> Self {
-        let Streams { stdin, stdout, stderr, interactive } = streams;
+        let Streams { stdin, stdout, stderr, interactive, inherited } = streams;
         let output = Output::new(stdout, stderr, interactive);
-        Self { stdin, output, arguments, environment: Vec::new(), started: Instant::now() }
+        Self {
+            stdin,
+            output,
+            arguments,
+            environment: Vec::new(),
+            started: Instant::now(),
+            inherited,
+            raw_mode: None,
+        }
     }
 
     /// Each variable has the form `NAME=value`. Without this, the program sees none.
@@ -109,13 +124,27 @@ impl System {
             ("sleep", &[nanoseconds]) => self.sleep(nanoseconds.cast_signed()).map(|()| 0),
             ("entropy", []) => getrandom::u64()
                 .map_err(|error| Ending::SystemError(format!("cannot get entropy: {error}"))),
+            ("input_ready", []) => self.input_is_ready().map(u64::from),
+            ("terminal_size", []) => Ok(self.terminal_size()),
+            ("terminal_mode", &[raw]) if raw as i32 == 0 => self.leave_raw_mode().map(|()| 0),
+            ("terminal_mode", [_]) => self.enter_raw_mode().map(|()| 0),
+            ("terminal_draw", &[data, size]) => {
+                self.write(1, region(memory, data, size)?).map(|()| 0)
+            }
+            // This host cannot draw, so no window is ever open.
+            (
+                "window_open" | "window_size" | "window_draw" | "window_event" | "window_close",
+                _,
+            ) => Ok(0),
             _ => self.call_wasi(name, arguments, memory),
         }
     }
 
     /// Delivers the last of the output, reports an abnormal ending, and gives the exit status.
     pub fn finish(mut self, ending: Ending) -> i32 {
-        let ending = match (ending, self.output.flush()) {
+        let flushed = self.output.flush();
+        drop(self.raw_mode.take());
+        let ending = match (ending, flushed.and(self.output.resume_stderr())) {
             (Ending::Exit(_), Err(error)) => write_failure(error),
             (ending, _) => ending,
         };
@@ -152,6 +181,35 @@ impl System {
                 }
             }
         }
+    }
+
+    fn input_is_ready(&mut self) -> Result<bool, Ending> {
+        self.output.flush().map_err(write_failure)?;
+        Ok(!self.inherited || terminal::input_is_ready())
+    }
+
+    fn terminal_size(&self) -> u64 {
+        let (columns, rows) = self.inherited.then(terminal::size).flatten().unwrap_or_default();
+        u64::from(columns) << 16 | u64::from(rows)
+    }
+
+    fn enter_raw_mode(&mut self) -> Result<(), Ending> {
+        if !self.inherited || self.raw_mode.is_some() {
+            return Ok(());
+        }
+        let failure = |error| Ending::SystemError(format!("cannot take the terminal: {error}"));
+        self.raw_mode = Some(RawMode::enter().map_err(failure)?);
+        if io::stdout().is_terminal() && io::stderr().is_terminal() {
+            self.output.postpone_stderr();
+        }
+        Ok(())
+    }
+
+    fn leave_raw_mode(&mut self) -> Result<(), Ending> {
+        if let Some(raw_mode) = self.raw_mode.take() {
+            raw_mode.leave();
+        }
+        self.output.resume_stderr().map_err(write_failure)
     }
 
     fn sleep(&mut self, nanoseconds: i64) -> Result<(), Ending> {

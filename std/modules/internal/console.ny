@@ -39,6 +39,13 @@ fn _has_input() bool {
    _unread_stop > 0
 }
 
+fn poll_byte() int {
+   if _unread_start == _unread_stop && rt.host_input_ready() == 0 { return 0 }
+   if !_has_input() { return 0 }
+   _unread_start += 1
+   rt.peek8(_buffer() + _unread_start - 1)
+}
+
 fn _hand_out(rt.Text text, int stop) {
    rt.text_memory(text, _buffer() + _unread_start, stop - _unread_start)
    _unread_start = stop

@@ -4,6 +4,8 @@ mod building;
 mod reporting;
 mod running;
 mod searching;
+#[cfg(unix)]
+mod terminal;
 
 use std::io::{Seek, Write};
 use std::path::PathBuf;
@@ -20,7 +22,10 @@ pub const ACT_AS_NY: &str = "NYTRIX_SUITE_ACTS_AS_NY";
 
 pub fn tests() -> Vec<Test> {
     let groups = [running::tests(), building::tests(), reporting::tests(), searching::tests()];
-    groups.into_iter().flatten().collect()
+    let tests = groups.into_iter().flatten();
+    #[cfg(unix)]
+    let tests = tests.chain(terminal::tests());
+    tests.collect()
 }
 
 /// A temporary folder in which `ny` runs. It is also the home folder.

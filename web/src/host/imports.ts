@@ -12,6 +12,8 @@ export const CAPABILITIES = [
   "environment",
   "clock",
   "entropy",
+  "terminal",
+  "window",
 ] as const;
 
 /** A group of host functions that is granted or withheld as one. */
@@ -53,6 +55,7 @@ export function hostFunctions(process: Process): HostFunctions {
         process.unreadInput = process.unreadInput.subarray(size);
         return size;
       },
+      input_ready: (): number => 1,
     },
     arguments: {
       arg_count: (): number => process.args.length,
@@ -71,6 +74,21 @@ export function hostFunctions(process: Process): HostFunctions {
       entropy: (): bigint =>
         new DataView(crypto.getRandomValues(new Uint8Array(8)).buffer).getBigInt64(0),
     },
+    // This host has neither. The option `imports` can supply them.
+    terminal: {
+      terminal_size: (): number => 0,
+      terminal_mode(_raw: number): void {},
+      terminal_draw(data: number, size: number): void {
+        process.output.write("stdout", view(process, data, size));
+      },
+    },
+    window: {
+      window_open: (_width: number, _height: number, _title: number, _size: number): number => 0,
+      window_size: (): number => 0,
+      window_draw(_commands: number, _size: number): void {},
+      window_event: (): number => 0,
+      window_close(): void {},
+    },
   };
 }
 
@@ -84,7 +102,7 @@ function entryReader(process: Process, entries: readonly Uint8Array[]) {
 }
 
 /** Made anew for each call, because growing the memory detaches every earlier view. */
-function view({ memory }: Process, data: number, size: number): Uint8Array {
+export function view({ memory }: Process, data: number, size: number): Uint8Array {
   // Wasm hands over an `i32` as signed, and addresses are not.
   const [start, length] = [data >>> 0, size >>> 0];
   if (!memory || start + length > memory.buffer.byteLength) {

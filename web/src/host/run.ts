@@ -3,10 +3,13 @@ import { admit, compileModule } from "./admission.js";
 import { CAPABILITIES, Exit, hostFunctions, type Process } from "./imports.js";
 import { Output, OutputLimit } from "./output.js";
 import { newProcess, PROCESS_RULES, type ProcessOptions } from "./process.js";
+import { entryPoint, type ImportReplacer, replaceImports } from "./replacement.js";
 
 export interface RunOptions extends ProcessOptions {
   /** Ends a program that writes more, counting both streams. The default is 64 MiB. */
   maxOutputBytes?: number | undefined;
+  /** Replaces host functions, as to give the program a terminal or a window. */
+  imports?: ImportReplacer | undefined;
 }
 
 /** How a run ended. A panic is an `exit` with status 1. Later versions may add endings. */
@@ -25,6 +28,7 @@ const GREATEST_OUTPUT_LIMIT = 256 * 2 ** 20;
 
 const RULES: Record<keyof RunOptions, Rule> = {
   ...PROCESS_RULES,
+  imports: { expected: "a function", accepts: (value) => typeof value === "function" },
   maxOutputBytes: {
     expected: "a whole number from 0 to 256 MiB",
     accepts: (value) =>
@@ -46,7 +50,9 @@ export async function run(
   const output = new Output(options.maxOutputBytes ?? DEFAULT_OUTPUT_LIMIT, options.onOutput);
   const process = newProcess(options, output);
   const module = await compileModule(wasm);
-  const imports = admit(module, hostFunctions(process), options.capabilities ?? CAPABILITIES);
+  const functions = hostFunctions(process);
+  if (options.imports) replaceImports(functions, options.imports, process);
+  const imports = admit(module, functions, options.capabilities ?? CAPABILITIES);
 
   const end = await callMain(module, imports, process).catch((error) => explain(error, output));
   return { stdout: output.close("stdout"), stderr: output.close("stderr"), ...end };
@@ -62,7 +68,7 @@ async function callMain(
   const { exports } = await WebAssembly.instantiate(module, imports);
   const { memory, main } = exports as { memory: WebAssembly.Memory; main(): number };
   process.memory = memory;
-  return { exitCode: main(), ending: "exit" };
+  return { exitCode: await entryPoint(main, imports)(), ending: "exit" };
 }
 
 function explain(error: unknown, output: Output): End {
