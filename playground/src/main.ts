@@ -2,6 +2,7 @@
 
 import { element, onClick } from "./dom.js";
 import { Editor } from "./editor/index.js";
+import { startServiceWorker } from "./offline.js";
 import { OutputPane } from "./output/index.js";
 import { PipelinePane } from "./pipeline/index.js";
 import type { Work } from "./project/index.js";
@@ -14,11 +15,14 @@ const levelMenu = element("level", HTMLSelectElement);
 const argsField = element("args", HTMLInputElement);
 const stdinField = element("stdin", HTMLTextAreaElement);
 
-const compiler = new Compiler();
-const editor = new Editor(element("editor", HTMLElement), compiler, onChange);
+const compiler = new Compiler(showProgress);
+const editor = new Editor(element("editor", HTMLElement), compiler, {
+  onChange,
+  onMove: (line) => pipeline.highlight(line),
+});
 const output = new OutputPane(element("output", HTMLElement), (place) => editor.reveal(place));
 const runner = new Runner(compiler, output);
-const pipeline = new PipelinePane(compiler, read);
+const pipeline = new PipelinePane(compiler, editor, read);
 const navigation = new Navigation({ read, open });
 
 function read(): Work {
@@ -40,6 +44,12 @@ function onChange(): void {
   pipeline.refresh();
 }
 
+function showProgress(fraction: number): void {
+  const bar = element("progress", HTMLProgressElement);
+  bar.value = fraction;
+  bar.hidden = fraction >= 1;
+}
+
 function onKeyDown(event: KeyboardEvent): void {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
   event.preventDefault();
@@ -49,7 +59,8 @@ function onKeyDown(event: KeyboardEvent): void {
 
 for (const field of [levelMenu, argsField, stdinField]) field.addEventListener("input", onChange);
 onClick("run", () => runner.run(read()));
-onClick("download", () => runner.download(read()));
+onClick("download-module", () => runner.downloadModule(read()));
+onClick("download-page", () => runner.downloadPage(read()));
 onClick("share", () => share(read()));
 onClick("show-pipeline", () => pipeline.refresh(0));
 onClick("stop", () => {
@@ -61,3 +72,4 @@ addEventListener("keydown", onKeyDown, { capture: true });
 
 void navigation.openAddress();
 void runner.loadCompiler();
+void startServiceWorker();

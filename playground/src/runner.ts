@@ -1,28 +1,30 @@
 // Compiles the work, then runs or downloads it, and reports how that went.
 
-import type { Ending, Stream } from "nytrix";
+import type { Import } from "nytrix";
 import { element } from "./dom.js";
 import type { OutputPane } from "./output/index.js";
 import { showPane } from "./panes.js";
+import { standalonePage } from "./player/page.js";
 import { projectOf, splitArguments, type Work } from "./project/index.js";
-import { messageOf, showStatus } from "./status.js";
+import { Screen, usesScreen, usesTerminal } from "./screen/index.js";
+import { messageOf, showEnding, showStatus } from "./status.js";
 import type { Compiler } from "./workers/compiler.js";
 import { runProgram } from "./workers/program.js";
-
-const ENDINGS: Record<Exclude<Ending, "exit">, string> = {
-  "stack-overflow": "Stopped by a stack overflow",
-  "output-limit": "Stopped for writing too much",
-  trap: "Stopped by a trap",
-};
 
 const stopButton = element("stop", HTMLButtonElement);
 const figures = element("figures", HTMLElement);
 
-type Wasm = Uint8Array<ArrayBuffer>;
+export interface Program {
+  wasm: Uint8Array<ArrayBuffer>;
+  imports: Import[];
+  args: string[];
+  stdin: string;
+}
 
 export class Runner {
   readonly #compiler: Compiler;
   readonly #output: OutputPane;
+  #screen: Screen | undefined;
   #latest: AbortController | undefined;
 
   constructor(compiler: Compiler, output: OutputPane) {
@@ -40,25 +42,30 @@ export class Runner {
   }
 
   run(work: Work): Promise<void> {
-    return this.#build(work, async (wasm, signal) => {
+    return this.#build(work, async ({ imports, ...job }, signal) => {
+      const terminal = usesTerminal(imports) ? await import("./screen/terminal.js") : undefined;
+      signal.throwIfAborted();
       showStatus("Running…");
-      const job = { wasm, args: splitArguments(work.args), stdin: work.stdin };
-      const write = (text: string, stream: Stream) => this.#output.write(text, stream);
-      const { ending, exitCode, milliseconds } = await runProgram(job, write, signal);
-      figures.textContent += ` · ran in ${duration(milliseconds)}`;
-      if (ending !== "exit") showStatus(ENDINGS[ending], "bad");
-      else if (exitCode !== 0) showStatus(`Exited with status ${exitCode}`, "bad");
-      else showStatus("Finished", "good");
+      this.#screen = usesScreen(imports) ? new Screen(terminal?.TerminalView) : undefined;
+      const worker = new Worker(new URL("./workers/program.worker.ts", import.meta.url), {
+        type: "module",
+      });
+      const views = { output: this.#output, screen: this.#screen };
+      const finish = await runProgram(worker, job, views, signal);
+      figures.textContent += ` · ran in ${duration(finish.milliseconds)}`;
+      showEnding(finish);
     });
   }
 
-  download(work: Work): Promise<void> {
-    return this.#build(work, async (wasm) => {
-      const href = URL.createObjectURL(new Blob([wasm], { type: "application/wasm" }));
-      Object.assign(document.createElement("a"), { href, download: "main.wasm" }).click();
-      // Some browsers read it only after the user has answered a question.
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-      showStatus("Compiled main.wasm", "good");
+  downloadModule(work: Work): Promise<void> {
+    return this.#build(work, async ({ wasm }) => save("main.wasm", "application/wasm", wasm));
+  }
+
+  downloadPage(work: Work): Promise<void> {
+    return this.#build(work, async (program, signal) => {
+      const page = await standalonePage(program);
+      signal.throwIfAborted();
+      save("main.html", "text/html", page);
     });
   }
 
@@ -72,22 +79,30 @@ export class Runner {
   reset(): void {
     if (!this.#latest) return;
     this.stop();
-    this.#output.clear();
-    figures.textContent = "";
+    this.#clear([]);
     showStatus("Ready");
   }
 
-  async #build(work: Work, use: (wasm: Wasm, signal: AbortSignal) => Promise<void>): Promise<void> {
+  #clear(fileNames: string[]): void {
+    this.#output.clear(fileNames);
+    this.#screen?.dispose();
+    this.#screen = undefined;
+    figures.textContent = "";
+  }
+
+  async #build(
+    work: Work,
+    use: (program: Program, signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
     this.#latest?.abort();
     this.#latest = new AbortController();
     const { signal } = this.#latest;
-    this.#output.clear(work.files.map(({ name }) => name));
-    showPane("output");
-    figures.textContent = "";
+    this.#clear(work.files.map(({ name }) => name));
+    showPane("console");
     stopButton.disabled = false;
     try {
-      const wasm = await this.#compile(work, signal);
-      if (wasm) await use(wasm, signal);
+      const program = await this.#compile(work, signal);
+      if (program) await use(program, signal);
     } catch (error) {
       if (!signal.aborted) this.#showFailure(error);
     }
@@ -95,25 +110,34 @@ export class Runner {
     if (!signal.aborted) stopButton.disabled = true;
   }
 
-  async #compile({ files, optLevel }: Work, signal: AbortSignal): Promise<Wasm | undefined> {
+  async #compile(work: Work, signal: AbortSignal): Promise<Program | undefined> {
+    const { files, optLevel, args, stdin } = work;
     showStatus("Compiling…");
     const build = await this.#compiler.call("compile", projectOf(files), { optLevel });
     signal.throwIfAborted();
     this.#output.showDiagnostics(build.diagnostics);
-    if (build.ok) {
-      const size = `${(build.wasm.length / 1000).toFixed(1)} kB`;
-      figures.textContent = `${size} · compiled in ${duration(build.milliseconds)}`;
-    } else {
+    if (!build.ok) {
       const errors = build.diagnostics.filter(({ severity }) => severity === "error").length;
       showStatus(errors === 1 ? "1 error" : `${errors} errors`, "bad");
+      return undefined;
     }
-    return build.wasm;
+    const size = `${(build.wasm.length / 1000).toFixed(1)} kB`;
+    figures.textContent = `${size} · compiled in ${duration(build.milliseconds)}`;
+    return { wasm: build.wasm, imports: build.imports, args: splitArguments(args), stdin };
   }
 
   #showFailure(error: unknown): void {
     showStatus("Failed", "bad");
     this.#output.write(`error: ${messageOf(error)}\n`, "stderr");
   }
+}
+
+function save(name: string, type: string, contents: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([contents], { type }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  // Some browsers read it only after the user has answered a question.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  showStatus(`Compiled ${name}`, "good");
 }
 
 function duration(milliseconds: number): string {

@@ -31,6 +31,9 @@ const EXAMPLES = {
   Sudoku: recorded("sudoku"),
 };
 
+/** `screen.spec.ts` plays these. */
+const INTERACTIVE = ["Bricks", "Fireworks"];
+
 async function expectCleanRun(page: Page, title: string, text: string): Promise<void> {
   await expect(page.getByRole("alert")).toContainText(title);
   await button(page, "Run").click();
@@ -51,7 +54,8 @@ test("the tour leads through its lessons, which run without a warning", async ({
 
 test("every example runs without a warning", async ({ page }) => {
   const menu = page.getByLabel("Example", { exact: true });
-  await expect(menu.locator("optgroup option")).toHaveText(Object.keys({ ...TOUR, ...EXAMPLES }));
+  const titles = [...Object.keys({ ...TOUR, ...EXAMPLES }), ...INTERACTIVE];
+  expect((await menu.locator("optgroup option").allTextContents()).sort()).toEqual(titles.sort());
   for (const [title, text] of Object.entries(EXAMPLES)) {
     await menu.selectOption(title);
     await expectCleanRun(page, title, text);

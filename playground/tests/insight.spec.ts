@@ -1,42 +1,7 @@
-// What the compiler tells about a program: the pipeline, hover, completion and definitions.
+// What the compiler tells about a program: hover, completion and definitions.
 
 import { expect } from "@playwright/test";
 import { addFile, button, editor, enter, test } from "./fixtures.js";
-
-const PROGRAM = "fn square(int x) int { x * x + 0 }\nprint(square(argc()))";
-
-test("the pipeline shows each stage of a chosen function", async ({ page }) => {
-  const view = page.locator("#stage-view");
-  const stage = page.getByLabel("Stage", { exact: true });
-  await enter(page, PROGRAM);
-  await button(page, "Pipeline").click();
-  await page.getByLabel("Function").selectOption("square");
-  await expect(view).toHaveAttribute("aria-busy", "false");
-
-  const change = view.locator(".changed").first();
-  await change.locator("summary").click();
-  await expect(change.locator(".hunk .removed").first()).toHaveText(/= add v0, 0:i64/);
-  await expect(change.locator(".counts")).toHaveText(/^\d+ → \d+ instructions$/);
-  await expect(view.locator(".unchanged summary").first()).toContainText("without a change");
-  await expect(view.locator(".unchanged .heading").first()).toBeHidden();
-
-  const expected = {
-    "Syntax tree": /square/,
-    "NYIR, as lowered": /^fn @square\(i64\)[^@]*mul p0, p0[^@]*$/,
-    "NYIR, optimized": /was inlined/,
-    "Host imports": /nytrix_v1\.write/,
-    "WebAssembly text": /was inlined/,
-  };
-  for (const [name, text] of Object.entries(expected)) {
-    await stage.selectOption(name);
-    await expect(view).toHaveText(text);
-  }
-
-  await page.getByLabel("Optimization level").selectOption("O0");
-  await expect(view).toHaveText(/^\(func \$square [\s\S]*i64\.mul/);
-  await enter(page, "print(gone)");
-  await expect(view).toContainText("has errors");
-});
 
 test("hover shows a signature and its docs, as text", async ({ page }) => {
   await enter(page, 'fn twice(int n) int {\n"Doubles <b>it</b>."\nn * 2 }\nprint("😀", twice(1))');

@@ -1,6 +1,6 @@
 // Editing and running.
 
-import { expect } from "@playwright/test";
+import { expect, type Route } from "@playwright/test";
 import { addFile, button, editor, enter, output, run, status, test } from "./fixtures.js";
 
 test("the first program runs, with nothing from another site", async ({ page, site }) => {
@@ -93,6 +93,23 @@ test("a compiler that failed to load is tried again", async ({ page, context }) 
   await expect(status(page)).toHaveText("Finished");
 });
 
+test("progress shows while the compiler loads", async ({ page, context }) => {
+  const request = new Promise<Route>((resolve) => context.route("**/*.wasm", resolve));
+  await page.reload();
+  const bar = page.getByRole("progressbar");
+  await expect(status(page)).toHaveText("Loading the compiler…");
+  await expect(bar).toBeVisible();
+  const values = await bar.evaluateHandle((element: HTMLProgressElement) => {
+    const seen: number[] = [];
+    new MutationObserver(() => seen.push(element.value)).observe(element, { attributes: true });
+    return seen;
+  });
+  await (await request).continue();
+  await expect(status(page)).toHaveText("Ready");
+  await expect(bar).toBeHidden();
+  expect((await values.jsonValue()).filter((value) => value > 0 && value < 1)).not.toEqual([]);
+});
+
 test("blocks are indented as they are typed", async ({ page }) => {
   await enter(page, "");
   await page.keyboard.type("fn f() {\nif true {\n1\n2");
@@ -170,5 +187,24 @@ test("every control fits on a phone", async ({ page }) => {
   await page.setViewportSize({ width: 360, height: 640 });
   for (const control of await page.locator("button:visible, select:visible").all()) {
     await expect(control).toBeInViewport({ ratio: 0.99 });
+  }
+});
+
+test("the keyboard alone reaches every control, and leaves the editor", async ({ page }) => {
+  const controls = page.locator("button:visible:enabled, select:visible, .cm-content, #output");
+  const reached = new Set<number>();
+  for (let left = await controls.count(); left > 0; left--) {
+    await page.keyboard.press("Escape");
+    await page.keyboard.press("Tab");
+    reached.add(await controls.evaluateAll((all) => all.findIndex((it) => it.matches(":focus"))));
+  }
+  expect([...reached]).toEqual([...(await controls.all()).keys()]);
+});
+
+test("the page follows the system between light and dark", async ({ page }) => {
+  const colours = { light: "rgb(246, 246, 250)", dark: "rgb(19, 19, 25)" };
+  for (const colorScheme of ["dark", "light"] as const) {
+    await page.emulateMedia({ colorScheme });
+    await expect(page.locator("body")).toHaveCSS("background-color", colours[colorScheme]);
   }
 });

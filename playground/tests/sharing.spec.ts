@@ -1,10 +1,21 @@
 // Drafts, links and downloads.
 
 import { readFile } from "node:fs/promises";
+import { pathToFileURL } from "node:url";
 import { deflateSync } from "node:zlib";
-import { expect } from "@playwright/test";
+import { expect, type Page } from "@playwright/test";
 import { run as runModule } from "nytrix/runtime";
-import { addFile, button, editor, enter, output, status, test } from "./fixtures.js";
+import {
+  addFile,
+  button,
+  editor,
+  enter,
+  output,
+  playBricks,
+  status,
+  test,
+  watchFireworks,
+} from "./fixtures.js";
 
 function fragment(files: unknown): string {
   const json = JSON.stringify({ files, args: "", stdin: "", optLevel: 2 });
@@ -96,3 +107,41 @@ test("the downloaded module runs, and follows the optimization level", async ({ 
   }
   expect(sizes.size).toBe(2);
 });
+
+/** Opens the downloaded page from the disk, with no network. */
+async function openDownloadedPage(page: Page): Promise<Page> {
+  const path = test.info().outputPath("main.html");
+  const download = page.waitForEvent("download");
+  await button(page, "Download .html").click();
+  await (await download).saveAs(path);
+  await page.context().setOffline(true);
+  const opened = await page.context().newPage();
+  await opened.goto(pathToFileURL(path).href);
+  return opened;
+}
+
+test("the downloaded page runs with its input, keeps markup as text, and stops", async ({
+  page,
+}) => {
+  const markup = "</script><!-- player --><img src=x>$&😀";
+  await button(page, "Input").click();
+  await page.getByLabel("Arguments").fill(`'${markup}'`);
+  await page.getByLabel("Standard input").fill(markup);
+  await enter(page, `print(argv(1), input(), "${markup}")\nwhile true { }`);
+  const opened = await openDownloadedPage(page);
+  await expect(output(opened)).toHaveText(`${markup} ${markup} ${markup}`);
+  await expect(opened.locator("img")).toHaveCount(0);
+  await button(opened, "Stop").click();
+  await expect.poll(() => opened.workers().length).toBe(0);
+  await button(opened, "Run again").click();
+  await expect.poll(() => opened.workers().length).toBe(1);
+  await expect(output(opened)).toHaveText(`${markup} ${markup} ${markup}`);
+});
+
+for (const [title, play] of Object.entries({ Bricks: playBricks, Fireworks: watchFireworks })) {
+  test(`${title} takes keys in a downloaded page`, async ({ page }) => {
+    await page.getByLabel("Example", { exact: true }).selectOption(title);
+    await expect(page.getByRole("alert")).toContainText(title);
+    await play(await openDownloadedPage(page));
+  });
+}

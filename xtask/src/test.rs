@@ -113,7 +113,7 @@ fn rust(project: &Project) -> Result<()> {
 fn tsc(project: &Project) -> Result<()> {
     // This checks the package's source, and writes the declarations that the rest import.
     web::build_package(project)?;
-    for folder in [".", "playground"] {
+    for folder in [".", "playground", "playground/service-worker"] {
         project.npm_tool("tsc").args(["--project", folder]).run()?;
     }
     Ok(())

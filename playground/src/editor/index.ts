@@ -12,14 +12,26 @@ import { indentation } from "./indentation.js";
 import { inspection } from "./inspect.js";
 import { nytrix } from "./language.js";
 import { lint } from "./lint.js";
+import { pointAtLine, pointedLine } from "./pointed-line.js";
 import { FileTabs } from "./tabs.js";
 import { theme } from "./theme.js";
+import { wrapping } from "./wrapping.js";
 
-/** Lines and columns count from 1, and columns count characters, as in a panic's message. */
-export interface Place {
+/** Lines count from 1. */
+export interface SourceLine {
   file: string;
   line: number;
+}
+
+/** Columns count characters from 1, as in a panic's message. */
+export interface Place extends SourceLine {
   column: number;
+}
+
+export interface EditorListeners {
+  onChange(): void;
+  /** The cursor has moved, and is on this line. */
+  onMove(line: SourceLine): void;
 }
 
 interface OpenFile {
@@ -35,7 +47,7 @@ export class Editor {
   #current: OpenFile;
   #files: OpenFile[];
 
-  constructor(parent: HTMLElement, compiler: Compiler, onChange: () => void) {
+  constructor(parent: HTMLElement, compiler: Compiler, { onChange, onMove }: EditorListeners) {
     const keys = [closeBracketsKeymap, defaultKeymap, historyKeymap, lintKeymap, indentWithTab];
     const context = () => ({ project: projectOf(this.files), file: this.#current.name });
     this.#onChange = onChange;
@@ -47,16 +59,18 @@ export class Editor {
       inspection(compiler, context, (place) => this.reveal(place)),
       lineNumbers(),
       highlightActiveLine(),
+      pointedLine,
       history(),
       bracketMatching(),
       closeBrackets(),
       indentOnInput(),
       keymap.of(keys.flat()),
-      EditorView.lineWrapping,
+      wrapping,
       EditorView.contentAttributes.of({ "aria-label": "Program" }),
       EditorView.updateListener.of((update) => {
         this.#current.state = update.state;
         if (update.docChanged) onChange();
+        if (update.selectionSet) onMove(this.cursorLine);
       }),
     ];
     this.#current = this.#create({ name: ENTRY, text: "" });
@@ -78,6 +92,17 @@ export class Editor {
 
   get files(): SourceFile[] {
     return this.#files.map(({ name, state }) => ({ name, text: state.doc.toString() }));
+  }
+
+  get cursorLine(): SourceLine {
+    const { doc, selection } = this.#current.state;
+    return { file: this.#current.name, line: doc.lineAt(selection.main.head).number };
+  }
+
+  /** Tints a line if its file is on show, in place of the last one. */
+  pointAt(source: SourceLine | undefined): void {
+    const line = source?.file === this.#current.name ? source.line : 0;
+    this.#view.dispatch({ effects: pointAtLine.of(line) });
   }
 
   open(files: SourceFile[]): void {
@@ -115,7 +140,11 @@ export class Editor {
     if (!file) return false;
     this.#current = file;
     this.#view.setState(file.state);
-    this.#view.dispatch({ scrollIntoView: true });
+    this.#view.dispatch({
+      selection: file.state.selection,
+      effects: pointAtLine.of(0),
+      scrollIntoView: true,
+    });
     const names = this.#files.map((file) => file.name);
     this.#tabs.show(names, name);
     return true;

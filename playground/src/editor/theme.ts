@@ -1,4 +1,4 @@
-// The colours are those of style.css, so the editor follows the page between light and dark.
+// The colours are those of base.css, so the editor follows the page between light and dark.
 
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { EditorView } from "@codemirror/view";
@@ -16,12 +16,13 @@ const syntax = HighlightStyle.define([
 const chrome = EditorView.theme({
   "&": { height: "100%" },
   "&.cm-focused": { outline: "none" },
-  ".cm-scroller": { font: "14px / 1.55 var(--code)" },
+  ".cm-scroller": { font: "13.5px / 1.55 var(--code)" },
   ".cm-content": { padding: "10px 0", caretColor: "var(--text)" },
   ".cm-content ::selection": { background: "var(--selection)" },
   ".cm-gutters": { border: "none", background: "var(--panel)", color: "var(--muted)" },
   ".cm-lineNumbers .cm-gutterElement": { minWidth: "3ch", padding: "0 10px" },
   ".cm-activeLine": { background: "var(--active-line)" },
+  ".cm-line.pointed-at": { background: "var(--selection)" },
   "&.cm-focused .cm-matchingBracket": { background: "var(--selection)" },
   ".cm-tooltip, .cm-panels": { background: "var(--page)", color: "var(--text)" },
   ".cm-tooltip": { border: "1px solid var(--border)", borderRadius: "6px", overflow: "hidden" },

@@ -46,6 +46,8 @@ export const tour = [
 
 export const examples = [
   example("Welcome", "./welcome.ny"),
+  example("Bricks", "./bricks.ny"),
+  example("Fireworks", "./fireworks.ny"),
   example("Mandelbrot set", "./mandelbrot.ny"),
   example("Terminal colours", "./colours.ny"),
   example("Big numbers", `${REPOSITORY}/big_numbers.ny`),

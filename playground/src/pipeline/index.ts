@@ -1,100 +1,121 @@
 // The Pipeline pane. It follows the program while it is on show, and costs nothing otherwise.
 
 import { create, element } from "../dom.js";
-import { projectOf, type Work } from "../project/index.js";
+import type { Editor, SourceLine } from "../editor/index.js";
+import type { Work } from "../project/index.js";
 import { messageOf } from "../status.js";
 import type { Compiler } from "../workers/compiler.js";
+import { drawGraph, drawLegend } from "./graph.js";
+import { drawLines, isSameLine, sourceOf } from "./listing.js";
 import { drawPasses } from "./passes.js";
-import type { Stages } from "./stages.js";
+import type { Stage, View } from "./stages.js";
 
 const TYPING_DELAY_MS = 400;
-/** More than this makes the page slow to lay out. */
-const MAX_CHARACTERS = 300_000;
-const GONE = "The module does not have this function: it was inlined, or is never called.";
 
 const pane = element("pipeline", HTMLElement);
 const stageMenu = element("stage", HTMLSelectElement);
 const functionMenu = element("function", HTMLSelectElement);
-const view = element("stage-view", HTMLElement);
+const area = element("stage-view", HTMLElement);
 
 export class PipelinePane {
   readonly #compiler: Compiler;
+  readonly #editor: Editor;
   readonly #read: () => Work;
-  #stages: Stages | undefined;
   #wanted = "";
+  /** The stage and function on show. While they stay the same, so does the scroll position. */
+  #subject = "";
   /** Counts changes, so that the late result of an earlier one is dropped. */
   #revision = 0;
 
-  constructor(compiler: Compiler, read: () => Work) {
+  constructor(compiler: Compiler, editor: Editor, read: () => Work) {
     this.#compiler = compiler;
+    this.#editor = editor;
     this.#read = read;
-    stageMenu.addEventListener("change", () => this.#draw());
+    stageMenu.addEventListener("change", () => this.refresh(0));
     functionMenu.addEventListener("change", () => {
       this.#wanted = functionMenu.value;
       this.refresh(0);
     });
+    area.addEventListener("mouseover", ({ target }) => editor.pointAt(sourceOf(target)));
+    area.addEventListener("mouseleave", () => editor.pointAt(undefined));
+    area.addEventListener("click", ({ target }) => {
+      const source = sourceOf(target);
+      const isSelecting =
+        getSelection()?.type === "Range" && !(target instanceof HTMLButtonElement);
+      if (source && !isSelecting) editor.reveal({ ...source, column: 1 });
+    });
+    // A pass draws its lines when it is first opened.
+    const afterToggle = () => setTimeout(() => markCurrent(editor.cursorLine));
+    area.addEventListener("toggle", afterToggle, { capture: true });
   }
 
   refresh(delay = TYPING_DELAY_MS): void {
     const revision = ++this.#revision;
-    view.ariaBusy = "true";
+    area.ariaBusy = "true";
     setTimeout(() => this.#load(revision), delay);
+  }
+
+  /** Marks the instructions of a source line, and brings one into view. */
+  highlight(line: SourceLine): void {
+    if (pane.hidden) return;
+    const rows = markCurrent(line).filter((row) => !row.closest("details:not([open])"));
+    if (!rows.some(isInView)) rows[0]?.scrollIntoView({ block: "center", inline: "nearest" });
   }
 
   async #load(revision: number): Promise<void> {
     if (pane.hidden || revision !== this.#revision) return;
-    const { files, optLevel } = this.#read();
+    const stage = stageMenu.value as Stage;
+    functionMenu.disabled = stage === "ast" || stage === "imports";
     try {
-      const stages = await this.#compiler.call("explore", projectOf(files), optLevel, this.#wanted);
+      const found = await this.#compiler.call("explore", this.#read(), stage, this.#wanted);
       if (revision !== this.#revision) return;
-      this.#stages = stages;
       functionMenu.replaceChildren(
-        optionGroup("This program", stages.ownFunctions),
-        optionGroup("Library", stages.libraryFunctions),
+        optionGroup("This program", found.ownFunctions),
+        optionGroup("Library", found.libraryFunctions),
       );
-      functionMenu.value = stages.chosen;
-      this.#draw();
+      functionMenu.value = found.chosen;
+      this.#show(found.view, `${stage} ${found.chosen}`);
     } catch (error) {
       if (revision !== this.#revision) return;
-      this.#stages = undefined;
-      view.replaceChildren(note(messageOf(error)));
+      this.#show({ kind: "note", text: messageOf(error) }, "");
     }
-    view.ariaBusy = "false";
+    area.ariaBusy = "false";
   }
 
-  #draw(): void {
-    functionMenu.disabled = ["ast", "imports"].includes(stageMenu.value);
-    if (this.#stages) view.replaceChildren(...drawStage(stageMenu.value, this.#stages));
+  #show(view: View, subject: string): void {
+    area.replaceChildren(...draw(view));
+    markCurrent(this.#editor.cursorLine);
+    if (subject !== this.#subject) {
+      area.scrollTo(0, 0);
+      area.querySelector(".block b")?.scrollIntoView({ block: "nearest", inline: "center" });
+    }
+    this.#subject = subject;
   }
 }
 
-function drawStage(stage: string, stages: Stages): HTMLElement[] {
-  if (stage === "ast" && stages.ast) return listing(stages.ast);
-  if (!stages.ok) return [note("The program has errors. Run it to see them.")];
-  switch (stage) {
-    case "lowered":
-      return listing(stages.lowered, "This function joins the module after lowering.");
+function draw(view: View): HTMLElement[] {
+  switch (view.kind) {
+    case "note":
+      return [create("p", "", view.text)];
+    case "listing":
+      return [drawLines(view.lines)];
     case "passes":
-      return stages.passes.length > 0 ? drawPasses(stages.passes) : [note("No pass ran.")];
-    case "optimized":
-      return listing(stages.optimized);
-    case "wat":
-      return listing(stages.wat);
-    default: {
-      const lines = stages.imports.map(({ module, name }) => `${module}.${name}`);
-      return listing(lines.join("\n"), "The module needs nothing from its host.");
-    }
+      return drawPasses(view.passes);
+    case "graph":
+      return [drawLegend(), drawGraph(view.graph, area.clientWidth)];
   }
 }
 
-function listing(text: string | undefined, ifAbsent = GONE): HTMLElement[] {
-  if (!text) return [note(ifAbsent)];
-  const shown = create("pre", "", text.slice(0, MAX_CHARACTERS));
-  return text.length > MAX_CHARACTERS ? [note("Only the start is shown."), shown] : [shown];
+/** Gives the rows that it marked. */
+function markCurrent(line: SourceLine): Element[] {
+  const rows = [...area.querySelectorAll(".linked")];
+  return rows.filter((row) => row.classList.toggle("current", isSameLine(line, sourceOf(row))));
 }
 
-function note(text: string): HTMLElement {
-  return create("p", "", text);
+function isInView(row: Element): boolean {
+  const [inner, outer] = [row.getBoundingClientRect(), area.getBoundingClientRect()];
+  const overlapsAcross = inner.right > outer.left && inner.left < outer.right;
+  return overlapsAcross && inner.bottom > outer.top && inner.top < outer.bottom;
 }
 
 function optionGroup(label: string, names: string[]): HTMLElement {

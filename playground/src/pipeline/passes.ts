@@ -1,7 +1,8 @@
 // Draws what each pass did to a function.
 
 import { create } from "../dom.js";
-import type { PassChange } from "./stages.js";
+import { drawLines } from "./listing.js";
+import type { Line, PassChange } from "./stages.js";
 
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed" };
 
@@ -28,7 +29,7 @@ export function drawPasses(passes: PassChange[]): HTMLElement[] {
 }
 
 function drawChange(pass: PassChange): HTMLElement {
-  const count = (sign: string) => pass.hunks.flat().filter((line) => line[0] === sign).length;
+  const count = (sign: string) => pass.hunks.flat().filter(({ text }) => text[0] === sign).length;
   const summary = create(
     "summary",
     "",
@@ -45,9 +46,9 @@ function drawChange(pass: PassChange): HTMLElement {
   return details;
 }
 
-function drawHunk(lines: string[]): HTMLElement {
-  const hunk = create("pre", "hunk");
-  for (const line of lines) hunk.append(create("div", LINE_CLASSES[line.charAt(0)] ?? "", line));
+function drawHunk(lines: Line[]): HTMLElement {
+  const hunk = drawLines(lines, (text) => LINE_CLASSES[text.charAt(0)]);
+  hunk.classList.add("hunk");
   return hunk;
 }
 

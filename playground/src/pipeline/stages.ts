@@ -1,13 +1,38 @@
-// Cuts the compiler's dumps down to one function. It runs in the compiler's worker, since the dumps
-// of all passes come to megabytes.
+// Cuts the compiler's dumps down to one stage of one function. It runs in the compiler's worker,
+// since the dumps of all passes come to megabytes.
 
 import { structuredPatch } from "diff";
-import { type Counts, compile, type Import, type Pass, type Project } from "nytrix";
-import type { Work } from "../project/index.js";
+import { type CompileResult, type Counts, compile, type Dumps, type Pass } from "nytrix";
+import type { SourceLine } from "../editor/index.js";
+import { projectOf, type Work } from "../project/index.js";
+import { type Graph, layOut, MAX_BLOCKS } from "./layout.js";
 
 const TOP_LEVEL = "<top-level>";
 /** Finding the shortest diff takes quadratic time. */
 const MAX_EDITS = 1000;
+/** More than this makes the page slow to lay out. */
+const MAX_LINES = 4000;
+const GONE = "The module does not have this function: it was inlined, or is never called.";
+const NOT_YET = "This function joins the module after lowering.";
+
+/** What each stage needs, besides the two dumps that name the functions. */
+const DUMPS = {
+  ast: ["ast"],
+  lowered: [],
+  loweredGraph: [],
+  passes: ["passes"],
+  optimized: [],
+  optimizedGraph: [],
+  wat: ["wat"],
+  imports: [],
+} satisfies Record<string, (keyof Dumps)[]>;
+
+export type Stage = keyof typeof DUMPS;
+
+export interface Line {
+  text: string;
+  source?: SourceLine;
+}
 
 export interface PassChange {
   name: string;
@@ -15,81 +40,135 @@ export interface PassChange {
   before: Counts;
   after: Counts;
   /** Lines that start with `+`, `-` or a space. None if the function stayed as it was. */
-  hunks: string[][];
+  hunks: Line[][];
 }
 
-export interface Stages {
-  ok: boolean;
+export type View =
+  | { kind: "note"; text: string }
+  | { kind: "listing"; lines: Line[] }
+  | { kind: "passes"; passes: PassChange[] }
+  | { kind: "graph"; graph: Graph };
+
+export interface Exploration {
   ownFunctions: string[];
   libraryFunctions: string[];
   /** The function that was asked for, if the program has it, or else the top level. */
   chosen: string;
-  ast: string | undefined;
-  lowered: string | undefined;
-  passes: PassChange[];
-  optimized: string | undefined;
-  wat: string | undefined;
-  imports: Import[];
+  view: View;
 }
 
-export async function explore(
-  project: Project,
-  optLevel: Work["optLevel"],
-  wanted: string,
-): Promise<Stages> {
-  const { ok, dumps, imports } = await compile(project, {
-    optLevel,
-    dumps: ["ast", "rawNyir", "passes", "nyir", "wat"],
+export async function explore(work: Work, stage: Stage, wanted: string): Promise<Exploration> {
+  const build = await compile(projectOf(work.files), {
+    optLevel: work.optLevel,
+    dumps: ["rawNyir", "nyir", ...DUMPS[stage]],
+    sourceLines: true,
   });
-  const lowered = nyirFunctions(dumps.rawNyir);
-  const optimized = nyirFunctions(dumps.nyir);
-  const all = new Map([...optimized, ...lowered]);
+  const all = new Map([...functionsOf(build.dumps.nyir), ...functionsOf(build.dumps.rawNyir)]);
   const isLibrary = (name: string) => /^.*\).* library\b/.test(all.get(name) ?? "");
   const chosen = all.has(wanted) ? wanted : TOP_LEVEL;
   return {
-    ok,
     ownFunctions: [...all.keys()].filter((name) => !isLibrary(name)).sort(),
     libraryFunctions: [...all.keys()].filter(isLibrary).sort(),
     chosen,
-    ast: dumps.ast,
-    lowered: lowered.get(chosen),
-    passes: follow(chosen, lowered.get(chosen) ?? "", dumps.passes ?? []),
-    optimized: optimized.get(chosen),
-    wat: watFunction(dumps.wat ?? "", chosen),
-    imports: imports ?? [],
+    view: viewOf(stage, build, chosen),
   };
 }
 
-/** The text of each function that has a body, by name. */
-function nyirFunctions(module = ""): Map<string, string> {
-  const found = module.matchAll(/^fn @(.+?)\(.*\{\n[\s\S]*?^\}\n?/gm);
-  return new Map(Array.from(found, ([text, name = ""]) => [name, `${text.trimEnd()}\n`]));
+function viewOf(stage: Stage, { ok, dumps, imports }: CompileResult, chosen: string): View {
+  if (stage === "ast" && dumps.ast) return listing(plainLines(dumps.ast), "");
+  if (stage === "ast" || !ok) return note("The program has errors. Run it to see them.");
+  switch (stage) {
+    case "lowered":
+      return listing(codeOf(dumps.rawNyir, chosen), NOT_YET);
+    case "loweredGraph":
+      return graph(codeOf(dumps.rawNyir, chosen), NOT_YET);
+    case "passes":
+      return follow(chosen, codeOf(dumps.rawNyir, chosen), dumps.passes ?? []);
+    case "optimized":
+      return listing(codeOf(dumps.nyir, chosen), GONE);
+    case "optimizedGraph":
+      return graph(codeOf(dumps.nyir, chosen), GONE);
+    case "wat":
+      return listing(plainLines(watFunction(dumps.wat ?? "", chosen)), GONE);
+    case "imports": {
+      const lines = imports.map(({ module, name }) => ({ text: `${module}.${name}` }));
+      return listing(lines, "The module needs nothing from its host.");
+    }
+  }
 }
 
-function watFunction(module: string, name: string): string | undefined {
+function note(text: string): View {
+  return { kind: "note", text };
+}
+
+function listing(lines: Line[], ifEmpty: string): View {
+  return lines.length === 0 ? note(ifEmpty) : { kind: "listing", lines: shorten(lines) };
+}
+
+function graph(code: Line[], ifEmpty: string): View {
+  if (code.length === 0) return note(ifEmpty);
+  const laidOut = code.length <= MAX_LINES && layOut(code);
+  if (laidOut) return { kind: "graph", graph: laidOut };
+  return note(`It is too large to draw: over ${MAX_BLOCKS} blocks, or ${MAX_LINES} instructions.`);
+}
+
+function shorten(lines: Line[]): Line[] {
+  if (lines.length <= MAX_LINES) return lines;
+  return [...lines.slice(0, MAX_LINES), { text: `… and ${lines.length - MAX_LINES} more lines` }];
+}
+
+function plainLines(text: string): Line[] {
+  return Array.from(text.match(/.+/g) ?? [], (line) => ({ text: line }));
+}
+
+/** The text of each function that has a body, by name. */
+function functionsOf(module = ""): Map<string, string> {
+  const found = module.matchAll(/^fn @(.+?)\(.*\{\n[\s\S]*?^\}/gm);
+  return new Map(Array.from(found, ([text, name = ""]) => [name, text]));
+}
+
+/** Takes the source line off each instruction, and a call's site, which is that as a number. */
+function codeOf(module: string | undefined, name: string): Line[] {
+  return plainLines(functionsOf(module).get(name) ?? "").map(({ text }) => {
+    const [, code, file = "", line] = /^(.*?)(?: !\d+)? ; (.*):(\d+)$/.exec(text) ?? [];
+    return code === undefined ? { text } : { text: code, source: { file, line: Number(line) } };
+  });
+}
+
+function watFunction(module: string, name: string): string {
   for (const [text, found] of module.matchAll(/^ {2}\(func \$"?(.+?)"? \(;[\s\S]*?^ {2}\)/gm)) {
     if (found === name) return text.replace(/^ {2}/gm, "");
   }
-  return undefined;
+  return "";
 }
 
-function follow(chosen: string, lowered: string, passes: Pass[]): PassChange[] {
+function follow(chosen: string, lowered: Line[], passes: Pass[]): View {
   let previous = lowered;
-  return passes.map(({ name, before, after, nyir }) => {
-    const current = nyirFunctions(nyir).get(chosen) ?? "";
+  const changes = passes.map(({ name, before, after, nyir }) => {
+    const current = codeOf(nyir, chosen);
     const hunks = diff(previous, current);
     previous = current;
     return { name, before, after, hunks };
   });
+  return { kind: "passes", passes: changes };
 }
 
-function diff(before: string, after: string): string[][] {
+function diff(before: Line[], after: Line[]): Line[][] {
+  const textOf = (lines: Line[]) => lines.map(({ text }) => `${text}\n`).join("");
   const options = { context: 2, maxEditLength: MAX_EDITS };
-  const patch = structuredPatch("", "", before, after, "", "", options);
-  if (patch) return patch.hunks.map(({ lines }) => lines);
-  return [[...markAll("-", before), ...markAll("+", after)]];
+  const patch = structuredPatch("", "", textOf(before), textOf(after), "", "", options);
+  if (!patch) return [markAll("-", before), markAll("+", after)].map(shorten);
+  return patch.hunks.map(({ oldStart, newStart, lines }) => {
+    let [old, current] = [oldStart - 1, newStart - 1];
+    return lines.map((text) => {
+      const original = text.startsWith("-") ? before[old] : after[current];
+      if (!text.startsWith("+")) old++;
+      if (!text.startsWith("-")) current++;
+      return { ...original, text };
+    });
+  });
 }
 
-function markAll(sign: string, text: string): string[] {
-  return text.match(/.+/g)?.map((line) => sign + line) ?? [];
+function markAll(sign: string, lines: Line[]): Line[] {
+  return lines.map((line) => ({ ...line, text: sign + line.text }));
 }

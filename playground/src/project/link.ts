@@ -1,5 +1,6 @@
 // A link's fragment is `#v1=`, then the work as JSON, deflated with a checksum, in base64url.
 
+import { fromBase64, toBase64 } from "../base64.js";
 import { parseWork, type Work } from "./index.js";
 
 const PREFIX = "#v1=";
@@ -11,8 +12,7 @@ export async function encodeLink(work: Work): Promise<string> {
   if (json.size > MAX_BYTES) throw new Error("This program is too large for a link");
   const deflated = json.stream().pipeThrough(new CompressionStream("deflate"));
   const bytes = new Uint8Array(await new Response(deflated).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return PREFIX + toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
 /** Rejects with a message for the user. */
@@ -22,7 +22,7 @@ export async function decodeLink(fragment: string): Promise<Work> {
   }
   try {
     const base64 = fragment.slice(PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
-    const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    const bytes = fromBase64(base64);
     const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
     return parseWork(await new Response(inflated.pipeThrough(limitSize())).text());
   } catch (cause) {

@@ -1,11 +1,17 @@
 // The page's side of the compiler's worker.
 
-import type { Reply, Request, Tasks } from "./compiler.worker.js";
+import type { Progress, Reply, Request, Tasks } from "./compiler.worker.js";
 
 export class Compiler {
   readonly #waiting = new Map<number, (reply: Reply) => void>();
+  readonly #onProgress: (fraction: number) => void;
   #worker: Worker | undefined;
   #nextId = 0;
+
+  /** `onProgress` hears how much of the compiler has come, and 1 when no more will. */
+  constructor(onProgress: (fraction: number) => void) {
+    this.#onProgress = onProgress;
+  }
 
   call<Task extends keyof Tasks>(
     task: Task,
@@ -24,11 +30,15 @@ export class Compiler {
 
   #start(): Worker {
     const worker = new Worker(new URL("./compiler.worker.ts", import.meta.url), { type: "module" });
-    worker.addEventListener("message", ({ data }: MessageEvent<Reply>) => this.#answer(data));
+    worker.addEventListener("message", ({ data }: MessageEvent<Reply | Progress>) => {
+      if ("id" in data) this.#answer(data);
+      else this.#onProgress(data.fraction);
+    });
     worker.addEventListener("error", () => {
       // The next call starts another.
       worker.terminate();
       this.#worker = undefined;
+      this.#onProgress(1);
       const error = new Error("the compiler's worker could not be started");
       for (const id of this.#waiting.keys()) this.#answer({ id, error });
     });

@@ -1,27 +1,44 @@
-import { type Ending, run, type Stream } from "nytrix/runtime";
+import { type Ending, type ImportReplacer, run, type Stream } from "nytrix/runtime";
+import { Devices, type Update } from "../screen/devices.js";
 
 /** More than this makes the page slow to lay out. */
 const MAX_OUTPUT_BYTES = 100_000;
 
 export type Job = { wasm: BufferSource; args: string[]; stdin: string };
+/** The first message. Any later ones are for the mailbox, which only a program that draws has. */
+export type Start = Job & { mailbox: Int32Array | undefined };
 export type Finish = { kind: "finish"; exitCode: number; ending: Ending; milliseconds: number };
 export type Report =
-  { kind: "output"; text: string; stream: Stream } | { kind: "error"; error: unknown } | Finish;
+  | { kind: "output"; text: string; stream: Stream }
+  | { kind: "error"; error: unknown }
+  | Update
+  | Finish;
 
-const report = (message: Report) => postMessage(message);
+function report(message: Report, transfer: Transferable[] = []): void {
+  postMessage(message, { transfer });
+}
 
-addEventListener("message", async ({ data: { wasm, args, stdin } }: MessageEvent<Job>) => {
+async function work({ wasm, args, stdin, mailbox }: Start): Promise<void> {
+  let devices: Devices | undefined;
+  const imports: ImportReplacer = (builtIn, view) => {
+    devices = mailbox && new Devices(mailbox, report, builtIn, view);
+    return devices?.imports() ?? {};
+  };
   try {
     const start = performance.now();
     const { exitCode, ending } = await run(wasm, {
       args,
       stdin,
+      imports,
       maxOutputBytes: MAX_OUTPUT_BYTES,
       // Nothing is held back: if the program never returned, no timer here could send it later.
       onOutput: (text, stream) => report({ kind: "output", text, stream }),
     });
+    devices?.sendHeld();
     report({ kind: "finish", exitCode, ending, milliseconds: performance.now() - start });
   } catch (error) {
     report({ kind: "error", error });
   }
-});
+}
+
+addEventListener("message", ({ data }: MessageEvent<Start>) => work(data), { once: true });

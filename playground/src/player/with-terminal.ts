@@ -1,0 +1,4 @@
+import { TerminalView } from "../screen/terminal.js";
+import { play } from "./player.js";
+
+play(TerminalView);
