@@ -114,6 +114,36 @@ mod tests {
     }
 
     #[test]
+    fn completion_works_inside_unclosed_brackets() {
+        for unfinished in [
+            "print(p.$",
+            "print(p.$ ;; a comment\nprint(2)",
+            "print(twice(1), [2, p.$",
+            "print(twice(p.$)",
+            "print(p.$, twice(",
+            "print({\"a\": p.$",
+            "print(f\"{twice(p.$}\")",
+            "fn f() { print(p.$ }",
+            "fn f() {\nif true {\nprint(p.$\n}\nfn g() {}",
+            "fn f() {\nwhile twice([p.$\n}",
+            "print(1\nprint(p.$",
+            "print(1,\ntwice(2) +\np.$",
+            "print([1].map(fn(n) {\nprint(n)\np.$",
+        ] {
+            assert!(completes(&format!("def p = Point(1, 2)\n{unfinished}"), "x"), "{unfinished}");
+        }
+        assert!(completes("fn f(own) {\nprint(ow$", "own"));
+        assert!(at(&format!("{}$", "(".repeat(100_000))).completions.is_empty());
+    }
+
+    #[test]
+    fn an_unclosed_bracket_moves_no_definition() {
+        assert_eq!(at("def n = 1\nprint($n").definition.unwrap().line, 2);
+        let later = at("print(la$ter()\nfn later() { 1 }");
+        assert!(later.hover.is_some() && later.definition.is_none());
+    }
+
+    #[test]
     fn broken_source_still_answers() {
         assert_eq!(signature("def = 3\nuse nowhere\ndef n = 1\nprint($n)"), "def int n");
         assert!(at("print(1) ;; no$te").hover.is_none());

@@ -33,7 +33,7 @@ pub fn inspect(sema: &mut Sema, entry: &str, files: &Unfinished) -> Answer {
     let completions = candidates
         .map(|(name, subject)| (name.to_string(), describe::signature(sema, subject)))
         .collect();
-    let subject = sighting.subject.filter(|_| !files.is_patched());
+    let subject = sighting.subject.filter(|_| !files.lacks_name);
     Answer {
         hover: subject.map(|subject| Hover {
             span: sighting.span,
@@ -42,7 +42,7 @@ pub fn inspect(sema: &mut Sema, entry: &str, files: &Unfinished) -> Answer {
         }),
         definition: subject
             .map(|subject| describe::declaration(sema, subject))
-            .filter(|span| !span.file.is_library()),
+            .filter(|span| !span.file.is_library() && files.is_unmoved(*span, &sema.sources)),
         completions,
     }
 }
