@@ -129,12 +129,14 @@ impl Checker<'_, '_> {
 
     /// Has this function checked again if what a proof may have read turns out not to hold.
     fn rely_on_all(&mut self, expr: &Expr) {
-        variable(expr).into_iter().for_each(|read| _ = self.rely_on(read));
-        expr.children().into_iter().for_each(|child| self.rely_on_all(child));
-        for local in
-            self.scopes.all().collect::<Vec<_>>().into_iter().filter(|_| expr.children().is_empty())
-        {
-            self.rely_on(Variable::Local(local));
+        let mut read: Vec<_> = self.scopes.all().map(Variable::Local).collect();
+        let mut pending = vec![expr];
+        while let Some(part) = pending.pop() {
+            read.extend(variable(part));
+            pending.extend(part.children());
+        }
+        for variable in read {
+            self.rely_on(variable);
         }
     }
 
