@@ -1,6 +1,15 @@
+import { customSection, importsOf } from "./binary.js";
+import { declarationsOf } from "./embed/declarations.js";
 import { withCompiler } from "./loader.js";
-import { importsOf } from "./module-imports.js";
-import { arrayOf, checkOptions, oneOf, type Rule, textOrBytes, toBytes } from "./options.js";
+import {
+  arrayOf,
+  checkOptions,
+  oneOf,
+  type Rule,
+  textOrBytes,
+  toBytes,
+  wholeNumber,
+} from "./options.js";
 import type {
   CheckResult,
   CompileOptions,
@@ -23,10 +32,7 @@ const RULES: Record<keyof CompileOptions, Rule> = {
 
 const PLACE_RULES: Record<keyof Place, Rule> = {
   file: { expected: "a string", accepts: (value) => typeof value === "string" },
-  offset: {
-    expected: "a whole number from 0 to 2^32 - 1",
-    accepts: (value) => typeof value === "number" && value >>> 0 === value,
-  },
+  offset: wholeNumber(2 ** 32 - 1),
 };
 
 /** Compiles a program to a WebAssembly module. Mistakes in it are returned, not thrown. */
@@ -36,7 +42,10 @@ export async function compile(
 ): Promise<CompileResult> {
   const request = toRequest(source, options);
   const build = await withCompiler((compiler) => compiler.compile(request));
-  return build.ok ? { ...build, imports: importsOf(build.wasm) } : build;
+  if (!build.ok) return build;
+  const section = customSection(build.wasm, "nytrix");
+  const description = section ? JSON.parse(new TextDecoder().decode(section)) : {};
+  return { ...build, imports: importsOf(build.wasm), dts: declarationsOf(description) };
 }
 
 /** Finds the mistakes that `compile` would, without the work of making a module. */

@@ -1,6 +1,7 @@
 // Loads the compiler's own module, and keeps one sound instance of it.
 
 import * as bindings from "../generated/compiler.js";
+import { nodeModule } from "./node.js";
 import { checkOptions, describe, type Rule } from "./options.js";
 import type { InitializeOptions } from "./types.js";
 
@@ -44,13 +45,8 @@ async function load(given: InitializeOptions["wasm"]): Promise<void> {
   await bindings.default({ module_or_path: source });
 }
 
-/** The little of Node that is needed here. An `import` of it would upset bundlers. */
-interface Node {
-  getBuiltinModule?(name: "node:fs/promises"): { readFile(file: URL): Promise<BufferSource> };
-}
-
 async function open(url: string | URL): Promise<Response | BufferSource> {
-  const fs = (globalThis as { process?: Node }).process?.getBuiltinModule?.("node:fs/promises");
+  const fs = nodeModule("node:fs/promises");
   if (fs && String(url).startsWith("file:")) return fs.readFile(new URL(url));
 
   const response = await fetch(url);

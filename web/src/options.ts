@@ -20,6 +20,13 @@ export function arrayOf(choices: readonly string[]): Rule {
   };
 }
 
+export function wholeNumber(greatest: number): Rule {
+  return {
+    expected: `a whole number from 0 to ${greatest}`,
+    accepts: (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= greatest,
+  };
+}
+
 export const textOrBytes: Rule = {
   expected: "a string or a Uint8Array",
   accepts: (value) => typeof value === "string" || isBytes(value),

@@ -2,7 +2,8 @@
 
 export { Panic } from "./embed/bridge.js";
 export { type Instance, type InstantiateOptions, instantiate } from "./embed/instantiate.js";
+export type { Ending } from "./host/execute.js";
 export type { Capability } from "./host/imports.js";
 export type { Stream } from "./host/output.js";
 export type { ImportReplacer } from "./host/replacement.js";
-export { type Ending, type RunOptions, type RunResult, run } from "./host/run.js";
+export { type RunOptions, type RunResult, run } from "./host/run.js";

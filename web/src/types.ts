@@ -40,8 +40,14 @@ export interface CheckResult {
 
 export type CompileResult = CheckResult &
   (
-    | { ok: true; wasm: Uint8Array<ArrayBuffer>; imports: Import[] }
-    | { ok: false; wasm?: undefined; imports?: undefined }
+    | {
+        ok: true;
+        wasm: Uint8Array<ArrayBuffer>;
+        imports: Import[];
+        /** The text of a `.d.ts` file, with the types `Exports`, `Host` and `Types`. */
+        dts: string;
+      }
+    | { ok: false; wasm?: undefined; imports?: undefined; dts?: undefined }
   );
 
 /** A function that a module needs from its host. */

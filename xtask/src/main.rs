@@ -27,6 +27,8 @@ mod flags {
             cmd web {}
             /// Build the npm package and serve the playground.
             cmd playground {}
+            /// Measure the npm package's compiler beside AssemblyScript's.
+            cmd bench-compiler {}
             /// Measure the compiler and its modules beside their peers, and against their bars.
             cmd bench {
                 /// Measure only these folders of tests/bench.
@@ -62,6 +64,7 @@ fn run(task: XtaskCmd) -> anyhow::Result<()> {
         XtaskCmd::Test(flags) => test::run(&project, &flags.suite),
         XtaskCmd::Web(_) => web::build_package(&project),
         XtaskCmd::Playground(_) => web::serve_playground(&project),
+        XtaskCmd::BenchCompiler(_) => web::bench_compiler(&project),
         XtaskCmd::Bench(flags) => bench::run(&project, &flags),
     }
 }

@@ -1,7 +1,7 @@
-//! Builds the npm package and serves the playground.
+//! Builds the npm package, measures it, and serves the playground.
 
 use anyhow::Result;
-use xshell::Cmd;
+use xshell::{Cmd, cmd};
 
 use crate::project::Project;
 use crate::setup::{self, WASM_TARGET};
@@ -29,7 +29,17 @@ pub fn build_package(project: &Project) -> Result<()> {
         .run()?;
 
     project.shell.remove_path("web/dist")?;
-    Ok(project.npm_tool("tsc").args(["--project", "web"]).run()?)
+    for folder in ["web", "web/src/cli"] {
+        project.npm_tool("tsc").args(["--project", folder]).run()?;
+    }
+    Ok(())
+}
+
+/// `docs/npm.md` explains the method.
+pub fn bench_compiler(project: &Project) -> Result<()> {
+    build_package(project)?;
+    project.npm_tool("tsc").args(["--project", "web/bench"]).run()?;
+    Ok(cmd!(project.shell, "node web/bench/dist/main.js").run()?)
 }
 
 pub fn serve_playground(project: &Project) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The compiler for JavaScript: plain objects in, plain objects out. Nothing here is public API:
 //! the TypeScript in `web/src` is, and `web/src/types.ts` declares the shapes that cross.
 
+mod disk;
 mod dumps;
 mod inspection;
 mod reply;
@@ -14,9 +15,15 @@ use std::cell::RefCell;
 use nytrix::{Build, Compiler, Files, Options};
 use wasm_bindgen::prelude::*;
 
+use disk::Disk;
 use inspection::{Inspection, Place};
 use reply::Reply;
 use request::Request;
+
+/// Faster than the default, and a build spends an eighth of its time allocating.
+#[cfg(target_arch = "wasm32")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 thread_local! {
     /// One for the instance, so that what it learns of the library serves every build.
@@ -32,12 +39,20 @@ fn throw_on_panic() {
 
 #[wasm_bindgen]
 pub fn compile(request: JsValue) -> Result<JsValue, JsValue> {
-    answer(request, Compiler::compile)
+    let request: Request = serde_wasm_bindgen::from_value(request)?;
+    answer(&request, &request.files(), Compiler::compile)
+}
+
+/// For the command line, which cannot know beforehand what files a program imports.
+#[wasm_bindgen(js_name = compileFromDisk)]
+pub fn compile_from_disk(request: JsValue, disk: &Disk) -> Result<JsValue, JsValue> {
+    answer(&serde_wasm_bindgen::from_value(request)?, disk, Compiler::compile)
 }
 
 #[wasm_bindgen]
 pub fn check(request: JsValue) -> Result<JsValue, JsValue> {
-    answer(request, Compiler::check)
+    let request: Request = serde_wasm_bindgen::from_value(request)?;
+    answer(&request, &request.files(), Compiler::check)
 }
 
 #[wasm_bindgen]
@@ -53,10 +68,9 @@ pub fn inspect(request: JsValue, place: JsValue) -> Result<JsValue, JsValue> {
 
 type Step = fn(&mut Compiler, &str, &dyn Files, &Options) -> Build;
 
-fn answer(request: JsValue, step: Step) -> Result<JsValue, JsValue> {
-    let request: Request = serde_wasm_bindgen::from_value(request)?;
-    let (files, options) = (request.files(), request.options());
+fn answer(request: &Request, files: &dyn Files, step: Step) -> Result<JsValue, JsValue> {
+    let options = request.options();
     let build =
-        COMPILER.with_borrow_mut(|compiler| step(compiler, &request.entry, &files, &options));
-    Ok(serde_wasm_bindgen::to_value(&Reply::new(&build, &files))?)
+        COMPILER.with_borrow_mut(|compiler| step(compiler, &request.entry, files, &options));
+    Ok(serde_wasm_bindgen::to_value(&Reply::new(&build, files))?)
 }

@@ -11,20 +11,20 @@ export class OutputLimit {
 
 export class Output {
   readonly #channels = { stdout: new Channel(), stderr: new Channel() };
-  readonly #limit: number;
+  readonly limit: number;
   readonly #listener: OutputListener | undefined;
   #written = 0;
 
   constructor(limit: number, listener: OutputListener | undefined) {
-    this.#limit = limit;
+    this.limit = limit;
     this.#listener = listener;
   }
 
   write(stream: Stream, bytes: Uint8Array): void {
-    const allowed = bytes.subarray(0, this.#limit - this.#written);
+    const allowed = bytes.subarray(0, this.limit - this.#written);
     this.#written += allowed.length;
     this.#deliver(stream, allowed);
-    if (allowed.length < bytes.length) throw new OutputLimit(this.#limit);
+    if (allowed.length < bytes.length) throw new OutputLimit(this.limit);
   }
 
   /** Writes a message of the host's own, which the limit does not cut. */

@@ -1,0 +1,5 @@
+import { scenario } from "./scenario.js";
+
+scenario()
+  .catch(String)
+  .then((result) => postMessage(result));
