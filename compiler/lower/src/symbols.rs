@@ -54,7 +54,7 @@ pub struct Lowerer<'s, 'a> {
     pub(crate) strings: FxHashMap<Box<[u8]>, DataId>,
     pub(crate) bare_variants: FxHashMap<u32, DataId>,
     /// The names that a site's file number stands for.
-    pub(crate) file_names: Vec<String>,
+    pub file_names: Vec<String>,
     functions: FxHashMap<Symbol, FuncId>,
     symbols: Vec<Symbol>,
     globals: FxHashMap<GlobalId, nyir::GlobalId>,

@@ -36,6 +36,14 @@ impl Site {
                 | u64::from(column.min(0xffff)),
         )
     }
+
+    pub fn file(self) -> usize {
+        (self.0 >> 44) as usize
+    }
+
+    pub fn line(self) -> u32 {
+        (self.0 >> 16) as u32 & 0xfff_ffff
+    }
 }
 
 /// The line of the user's source that an instruction came from. Only dumps look at it.
@@ -118,6 +126,7 @@ pub enum Terminator {
 }
 
 impl Terminator {
+    #[inline]
     pub fn successors(&self) -> &[Block] {
         match self {
             Terminator::Jump(target) => std::slice::from_ref(target),
@@ -134,10 +143,12 @@ impl Terminator {
         }
     }
 
+    #[inline]
     pub fn operand(mut self) -> Option<Value> {
         self.operand_mut().copied()
     }
 
+    #[inline]
     pub fn operand_mut(&mut self) -> Option<&mut Value> {
         match self {
             Terminator::Branch(value, _) | Terminator::Return(Some(value)) => Some(value),
@@ -200,12 +211,14 @@ pub struct Function {
 
 impl std::ops::Index<Value> for Function {
     type Output = Inst;
+    #[inline]
     fn index(&self, value: Value) -> &Inst {
         &self.values[value]
     }
 }
 
 impl std::ops::IndexMut<Value> for Function {
+    #[inline]
     fn index_mut(&mut self, value: Value) -> &mut Inst {
         &mut self.values[value]
     }
@@ -231,6 +244,7 @@ impl Function {
         self.floating(Op::Param(index as u32), self.params[index])
     }
 
+    #[inline]
     pub fn as_constant(&self, value: Value) -> Option<u64> {
         match self[value].op {
             Op::Const(bits) => Some(bits),
@@ -238,8 +252,17 @@ impl Function {
         }
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         self[value].ty.expect("only an instruction with a result is an operand")
+    }
+
+    /// The value that `value` is, without what tests have found out about its kind.
+    pub fn unnarrowed(&self, mut value: Value) -> Value {
+        while let Op::Narrow(_) = self[value].op {
+            value = self[value].args[0];
+        }
+        value
     }
 
     pub fn add_block(&mut self) -> Block {
@@ -252,10 +275,37 @@ impl Function {
         value
     }
 
+    #[inline]
     pub fn successors(&self, block: Block) -> &[Block] {
         self.blocks[block].terminator.successors()
     }
 
+    /// Adds a PHI after those that `block` has.
+    pub fn add_phi(&mut self, block: Block, phi: Inst) -> Value {
+        let (position, value) = (self.phis(block).len(), self.values.push(phi));
+        self.blocks[block].insts.insert(position, value);
+        value
+    }
+
+    /// The block of each instruction. What stands in no block has the entry.
+    pub fn homes(&self) -> Table<Value, Block> {
+        let mut homes = Table::with_capacity(self.values.len());
+        for (block, data) in self.blocks.iter() {
+            data.insts.iter().for_each(|&value| homes[value] = block);
+        }
+        homes
+    }
+
+    pub fn calls_in(&self, block: Block) -> bool {
+        self.blocks[block].insts.iter().any(|&value| self[value].op.is_call())
+    }
+
+    /// Whether some call has a handler.
+    pub fn catches(&self) -> bool {
+        self.blocks.values().any(|block| matches!(block.terminator, Terminator::Unwind(_)))
+    }
+
+    #[inline]
     pub fn phis(&self, block: Block) -> &[Value] {
         let insts = &self.blocks[block].insts;
         &insts[..insts.iter().take_while(|value| self[**value].op == Op::Phi).count()]
@@ -333,6 +383,15 @@ impl Function {
         rest
     }
 
+    /// Puts a new, empty block on the edge between two blocks.
+    pub fn split_edge(&mut self, from: Block, to: Block) -> Block {
+        let between = self.add_block();
+        self.blocks[between].terminator = Terminator::Jump(to);
+        self.blocks[from].terminator.retarget(to, between);
+        self.rename_predecessor(to, from, between);
+        between
+    }
+
     /// Follows any change to the edges: drops the blocks and PHI inputs that nothing reaches, and
     /// numbers the rest in reverse postorder.
     pub fn tidy(&mut self) {
@@ -344,14 +403,21 @@ impl Function {
         for &block in &order {
             for index in 0..self.phis(block).len() {
                 let phi = &mut self.values[self.blocks[block].insts[index]];
-                let is_edge =
-                    |from: Block| self.blocks[from].terminator.successors().contains(&block);
-                let kept = phi.inputs().filter(|(from, _)| is_edge(*from));
-                (phi.from, phi.args) =
-                    kept.filter_map(|(from, value)| Some((renumbered[from]?, value))).unzip();
+                let mut kept = 0;
+                for input in 0..phi.from.len() {
+                    let from = phi.from[input];
+                    if let Some(new) = renumbered[from]
+                        && self.blocks[from].terminator.successors().contains(&block)
+                    {
+                        (phi.from[kept], phi.args[kept]) = (new, phi.args[input]);
+                        kept += 1;
+                    }
+                }
+                phi.from.truncate(kept);
+                phi.args.truncate(kept);
             }
         }
-        let mut old = std::mem::take(&mut self.blocks);
+        let mut old = std::mem::replace(&mut self.blocks, PrimaryMap::with_capacity(order.len()));
         for block in order {
             let mut data = std::mem::take(&mut old[block]);
             for target in data.terminator.successors_mut() {

@@ -21,7 +21,7 @@ pub use function::{
 };
 pub use layout::{MemoryLayout, PAGE_SIZE};
 pub use module::{Data, DataId, FuncId, Global, GlobalId, Module};
-pub use op::{Access, Alias, BinaryOp, Condition, Op, Scalar, Type, UnaryOp, Width};
+pub use op::{Access, Alias, BinaryOp, Condition, Hint, Op, Scalar, Type, UnaryOp, Width};
 pub use verify::{Fault, verify};
 
 /// A table with an entry for each entity of some kind.

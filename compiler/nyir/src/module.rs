@@ -65,6 +65,8 @@ pub struct Module {
     pub entry: FuncId,
     /// What else the host may call, once the entry function has run.
     pub exports: Vec<(SmolStr, FuncId)>,
+    /// Runtime functions that nothing calls yet, and that are kept for a pass that may.
+    pub spares: Vec<FuncId>,
     /// More members for the JSON object that describes the module, each after a comma.
     pub interface: String,
     /// The program's files by number, if the text form is to show each instruction's source line.

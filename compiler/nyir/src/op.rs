@@ -30,21 +30,51 @@ named! { Type {
     Ptr = "ptr",
     /// A tagged dynamic value: the only type that the collector sees.
     Val = "val",
+    /// Vectors of two lanes. They live only inside a function.
+    I64x2 = "i64x2",
+    F64x2 = "f64x2",
 }}
 
 impl Type {
+    /// For a vector, those of one lane.
+    #[inline]
     pub fn bits(self) -> u32 {
         match self {
             Type::I32 | Type::F32 | Type::Ptr => 32,
-            Type::I64 | Type::F64 | Type::Val => 64,
+            Type::I64 | Type::F64 | Type::Val | Type::I64x2 | Type::F64x2 => 64,
         }
     }
 
+    #[inline]
     pub fn is_float(self) -> bool {
-        matches!(self, Type::F32 | Type::F64)
+        matches!(self, Type::F32 | Type::F64 | Type::F64x2)
+    }
+
+    #[inline]
+    pub fn is_vector(self) -> bool {
+        matches!(self, Type::I64x2 | Type::F64x2)
+    }
+
+    /// The type of a vector's lanes. Any other type is its own.
+    pub fn lane(self) -> Type {
+        match self {
+            Type::I64x2 => Type::I64,
+            Type::F64x2 => Type::F64,
+            scalar => scalar,
+        }
+    }
+
+    /// The vector that has lanes of this type.
+    pub fn vector(self) -> Option<Type> {
+        match self {
+            Type::I64 => Some(Type::I64x2),
+            Type::F64 => Some(Type::F64x2),
+            _ => None,
+        }
     }
 
     /// All ones, at this width. A value's bits are always held zero-extended.
+    #[inline]
     pub fn mask(self) -> u64 {
         u64::MAX >> (64 - self.bits())
     }
@@ -73,6 +103,10 @@ named! {
 impl BinaryOp {
     pub fn is_commutative(self) -> bool {
         matches!(self, Self::Add | Self::Mul | Self::And | Self::Or | Self::Xor)
+    }
+
+    pub fn is_shift(self) -> bool {
+        matches!(self, Self::Shl | Self::Shr | Self::ShrUnsigned)
     }
 
     pub fn is_division(self) -> bool {
@@ -183,6 +217,15 @@ impl Width {
     }
 }
 
+named! {
+    /// What a pass knows of how often code runs.
+    Hint {
+    /// Ordinary runs do not come here.
+    Cold = "cold",
+    /// This loop does only the passes that a faster one leaves over.
+    Remainder = "remainder",
+}}
+
 /// A class of memory. Accesses of different classes never overlap.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Alias(pub(crate) u8);
@@ -217,7 +260,8 @@ impl Alias {
     }
 }
 
-/// The bytes at `base + offset`, or at `base + offset + index * width`.
+/// The bytes at `base + offset`, or at `base + offset + index * width`. A vector's second lane
+/// follows them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
     pub width: Width,
@@ -240,10 +284,16 @@ pub enum Op {
     Phi,
     Unary(UnaryOp),
     Binary(BinaryOp),
-    /// Gives an `i32` that is 0 or 1.
+    /// Gives an `i32` that is 0 or 1; for vectors, an `i64x2` whose lanes are 0 or -1.
     Compare(Condition),
     /// `condition, if_true, if_false`
     Select,
+    /// The vector that has these two lanes.
+    Pair,
+    /// The first or the second lane of a vector.
+    Lane(u8),
+    /// Does nothing.
+    Hint(Hint),
 
     Tag(Scalar),
     /// Only for a value of that kind.
@@ -282,26 +332,47 @@ pub enum Op {
 }
 
 impl Op {
+    #[inline]
     pub fn floats(self) -> bool {
         matches!(self, Op::Param(_) | Op::Const(_) | Op::Data(_) | Op::Func(_) | Op::HeapStart)
     }
 
+    #[inline]
     pub fn is_call(self) -> bool {
         matches!(self, Op::Call(_) | Op::CallIndirect)
     }
 
     /// Whether the result depends on the operands alone, and nothing else happens.
+    #[inline]
     pub fn is_pure(self) -> bool {
         matches!(self, Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Select)
+            || matches!(self, Op::Pair | Op::Lane(_))
             || matches!(self, Op::Tag(_) | Op::Untag(_) | Op::Is(_) | Op::Narrow(_) | Op::Address)
     }
 
     /// Whether the instruction matters even if its result is unused.
+    #[inline]
     pub fn has_effect(self) -> bool {
-        self.is_call() || self.writes() != 0 || matches!(self, Op::Init(_) | Op::SlotSet(_))
+        self.is_call()
+            || self.writes() != 0
+            || matches!(self, Op::Init(_) | Op::SlotSet(_) | Op::Hint(_))
+    }
+
+    /// Whether it has a form that works on each lane of vectors of `lane`s. A shift takes one
+    /// count, a scalar, for both lanes.
+    pub fn has_vector_form(self, lane: Type) -> bool {
+        use UnaryOp::{Abs, Ceil, Floor, Neg, Sqrt, Trunc};
+        match (self, lane) {
+            (Op::Unary(op), Type::F64) => matches!(op, Neg | Abs | Sqrt | Floor | Ceil | Trunc),
+            (Op::Binary(op), Type::F64) => op <= BinaryOp::Div,
+            (Op::Binary(op), Type::I64) => !op.is_division() && op != BinaryOp::Rotl,
+            (Op::Compare(condition), Type::I64 | Type::F64) => condition <= Condition::LessEqual,
+            _ => false,
+        }
     }
 
     /// The class that a load or a read of a global depends on.
+    #[inline]
     pub fn reads(self) -> Option<Alias> {
         match self {
             Op::Load(access) => Some(access.alias),
@@ -311,6 +382,7 @@ impl Op {
     }
 
     /// The set of classes that it changes, leaving aside what a callee does.
+    #[inline]
     pub fn writes(self) -> u64 {
         match self {
             Op::Store(access) => access.alias.bit(),
@@ -321,6 +393,7 @@ impl Op {
     }
 
     /// The runtime function that this becomes a call of, once optimization is over.
+    #[inline]
     pub fn helper(self) -> Option<&'static str> {
         Some(match self {
             Op::Tag(Scalar::Int) => "tag_int",

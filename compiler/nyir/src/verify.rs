@@ -67,15 +67,17 @@ impl Verifier<'_> {
     }
 
     fn is_value(&self, value: Value) -> bool {
-        self.function
-            .values
-            .get(value)
-            .is_some_and(|inst| inst.ty.is_some() && self.exists(inst.op))
+        self.function.values.get(value).is_some_and(|inst| {
+            inst.ty.is_some_and(|ty| !(ty.is_vector() && inst.op.floats())) && self.exists(inst.op)
+        })
     }
 
     /// What the other checks need in order to run at all.
     fn check_ids(&mut self) {
         let function = self.function;
+        let is_scalar = |ty: &Type| !ty.is_vector();
+        let signature_is_scalar = function.params.iter().chain(&function.result).all(is_scalar);
+        self.require(signature_is_scalar, "signature", "a vector cannot cross a call");
         let mut reached = Table::new();
         reached[Function::ENTRY] = true;
         for (block, data) in function.blocks.iter() {
@@ -209,11 +211,18 @@ impl Verifier<'_> {
         let is_address = |operands: &[Type]| matches!(operands, [Ptr | Val] | [Ptr | Val, I64]);
         let fits = |access: crate::Access, ty: Type| match ty {
             I32 | I64 => access.width.bytes() * 8 <= ty.bits(),
-            F32 | F64 | Ptr | Val => access.width.bytes() * 8 == ty.bits(),
+            _ => access.width.bytes() * 8 == ty.bits(),
         };
         match (inst.op, &types[..], inst.ty) {
             (Op::Phi, _, Some(result)) => types.iter().all(|&ty| ty == result),
-            (Op::Unary(op), &[input], Some(result)) => converts(op, input, result),
+            (Op::Hint(_), ..) => is(&[], None),
+            (Op::Pair, &[lane, _], Some(_)) => is(&[lane, lane], lane.vector()),
+            (op, &[first, ..], Some(result)) if first.is_vector() => {
+                suits_vectors(op, &types, result)
+            }
+            (Op::Unary(op), &[input], Some(result)) => {
+                !result.is_vector() && converts(op, input, result)
+            }
             (Op::Binary(op), &[a @ (F32 | F64), _], _) => {
                 is(&[a, a], Some(a)) && op <= BinaryOp::Div
             }
@@ -246,6 +255,20 @@ impl Verifier<'_> {
             (Op::CallIndirect, [Ptr, ..], _) => true,
             _ => false,
         }
+    }
+}
+
+/// For an instruction whose first operand is a vector.
+fn suits_vectors(op: Op, operands: &[Type], result: Type) -> bool {
+    let vector = operands[0];
+    match op {
+        Op::Lane(lane) => lane < 2 && operands == [vector] && result == vector.lane(),
+        Op::Select => result.is_vector() && operands == [Type::I64x2, result, result],
+        _ if !op.has_vector_form(vector.lane()) => false,
+        Op::Compare(_) => operands == [vector, vector] && result == Type::I64x2,
+        Op::Binary(op) if op.is_shift() => operands == [vector, Type::I64] && result == vector,
+        Op::Binary(_) => operands == [vector, vector] && result == vector,
+        _ => operands == [vector] && result == vector,
     }
 }
 

@@ -243,6 +243,10 @@ impl Writer<'_> {
         let (op, args) = (function[value].op, &function[value].args[..]);
         let ty = function[value].ty.unwrap_or(Type::I32);
         let instruction = match op {
+            Op::Hint(_) => None,
+            _ if op.is_pure() && (ty.is_vector() || matches!(op, Op::Lane(_))) => {
+                self.on_vectors(op, args)
+            }
             Op::Compare(condition) => return self.compare(condition, args[0], args[1], false),
             Op::Narrow(_) => return self.operand(args[0]),
             Op::Address => return self.word(args[0]),
@@ -272,6 +276,38 @@ impl Writer<'_> {
             }
         };
         self.code.extend(instruction);
+    }
+
+    /// Pushes the operands of an operation on vectors, and gives its instruction.
+    fn on_vectors(&mut self, op: Op, args: &[Value]) -> Option<Wasm<'static>> {
+        let ty = self.function.type_of(args[0]);
+        match op {
+            Op::Pair => {
+                let (splat, replace) = match ty.is_float() {
+                    true => (Wasm::F64x2Splat, Wasm::F64x2ReplaceLane(1)),
+                    false => (Wasm::I64x2Splat, Wasm::I64x2ReplaceLane(1)),
+                };
+                self.operand(args[0]);
+                self.code.push(splat);
+                if args[0] == args[1] {
+                    return None;
+                }
+                self.operand(args[1]);
+                return Some(replace);
+            }
+            Op::Select => {
+                self.operands(&[args[1], args[2], args[0]]);
+                return Some(Wasm::V128Bitselect);
+            }
+            Op::Binary(op) if op.is_shift() => {
+                self.operand(args[0]);
+                self.word(args[1]);
+            }
+            _ => self.operands(args),
+        }
+        let instruction = select::on_vectors(op, ty);
+        self.unfinished |= instruction.is_none();
+        instruction
     }
 
     /// The instruction for an operation that takes its operands in order.

@@ -2,12 +2,12 @@
 //! blocks in order and the first free local is enough. A PHI and its inputs try to share.
 
 use nytrix_nyir::analysis::{Cfg, Liveness};
-use nytrix_nyir::{Block, Function, Op, Table, Terminator, Value};
+use nytrix_nyir::{Block, Function, Op, Table, Value};
 use rustc_hash::FxHashSet;
 use wasm_encoder::ValType;
 
 use crate::select::value_type;
-use crate::trees::Trees;
+use crate::trees::{Trees, used_at_end};
 
 pub struct Locals {
     /// Absent for a result that nothing uses.
@@ -52,14 +52,7 @@ impl Allocator<'_> {
         let (function, trees) = (self.function, self.trees);
         let data = &function.blocks[block];
         let mut live: FxHashSet<Value> = liveness.live_out(block).iter().copied().collect();
-        let mut at_end: Vec<_> = data.terminator.operand().into_iter().collect();
-        if let Terminator::Jump(target) = data.terminator {
-            at_end.extend(
-                function.phis(target).iter().filter_map(|&phi| function[phi].input_from(block)),
-            );
-        }
-        at_end
-            .into_iter()
+        used_at_end(function, block)
             .for_each(|operand| trees.leaves(function, operand, &mut |leaf| _ = live.insert(leaf)));
 
         // Backward, to find where each value is last used and which results are used at all.

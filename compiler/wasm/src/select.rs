@@ -1,6 +1,6 @@
 //! The Wasm instruction for each operation on values.
 
-use nytrix_nyir::{Access, BinaryOp, Condition, Type, UnaryOp, Width};
+use nytrix_nyir::{Access, BinaryOp, Condition, Op, Type, UnaryOp, Width};
 use wasm_encoder::Instruction::{self, *};
 use wasm_encoder::{Ieee32, Ieee64, MemArg, ValType};
 
@@ -10,6 +10,7 @@ pub fn value_type(ty: Type) -> ValType {
         Type::I64 | Type::Val => ValType::I64,
         Type::F32 => ValType::F32,
         Type::F64 => ValType::F64,
+        Type::I64x2 | Type::F64x2 => ValType::V128,
     }
 }
 
@@ -19,6 +20,7 @@ pub fn constant(ty: Type, bits: u64) -> Instruction<'static> {
         Type::I64 | Type::Val => I64Const(bits as i64),
         Type::F32 => F32Const(Ieee32::new(bits as u32)),
         Type::F64 => F64Const(Ieee64::new(bits)),
+        Type::I64x2 | Type::F64x2 => V128Const(i128::from(bits) << 64 | i128::from(bits)),
     }
 }
 
@@ -127,6 +129,7 @@ fn memory_argument(access: Access) -> MemArg {
 pub fn load(access: Access, ty: Type) -> Instruction<'static> {
     let at = memory_argument(access);
     match access.width {
+        _ if ty.is_vector() => V128Load(at),
         _ if ty.is_float() => by_width(ty, F32Load(at), F64Load(at)),
         Width::One => by_width(ty, I32Load8U(at), I64Load8U(at)),
         Width::Two => by_width(ty, I32Load16U(at), I64Load16U(at)),
@@ -138,10 +141,40 @@ pub fn load(access: Access, ty: Type) -> Instruction<'static> {
 pub fn store(access: Access, ty: Type) -> Instruction<'static> {
     let at = memory_argument(access);
     match access.width {
+        _ if ty.is_vector() => V128Store(at),
         _ if ty.is_float() => by_width(ty, F32Store(at), F64Store(at)),
         Width::One => by_width(ty, I32Store8(at), I64Store8(at)),
         Width::Two => by_width(ty, I32Store16(at), I64Store16(at)),
         Width::Four => by_width(ty, I32Store(at), I64Store32(at)),
         Width::Eight => I64Store(at),
     }
+}
+
+/// The instruction for an operation whose first operand is a vector, if it has one.
+pub fn on_vectors(op: Op, ty: Type) -> Option<Instruction<'static>> {
+    let by_lane = |int, float| if ty.is_float() { float } else { int };
+    Some(match op {
+        Op::Lane(lane) => by_lane(I64x2ExtractLane(lane), F64x2ExtractLane(lane)),
+        Op::Binary(BinaryOp::Add) => by_lane(I64x2Add, F64x2Add),
+        Op::Binary(BinaryOp::Sub) => by_lane(I64x2Sub, F64x2Sub),
+        Op::Binary(BinaryOp::Mul) => by_lane(I64x2Mul, F64x2Mul),
+        Op::Binary(BinaryOp::Div) => F64x2Div,
+        Op::Binary(BinaryOp::And) => V128And,
+        Op::Binary(BinaryOp::Or) => V128Or,
+        Op::Binary(BinaryOp::Xor) => V128Xor,
+        Op::Binary(BinaryOp::Shl) => I64x2Shl,
+        Op::Binary(BinaryOp::Shr) => I64x2ShrS,
+        Op::Binary(BinaryOp::ShrUnsigned) => I64x2ShrU,
+        Op::Compare(Condition::Equal) => by_lane(I64x2Eq, F64x2Eq),
+        Op::Compare(Condition::NotEqual) => by_lane(I64x2Ne, F64x2Ne),
+        Op::Compare(Condition::Less) => by_lane(I64x2LtS, F64x2Lt),
+        Op::Compare(Condition::LessEqual) => by_lane(I64x2LeS, F64x2Le),
+        Op::Unary(UnaryOp::Neg) => F64x2Neg,
+        Op::Unary(UnaryOp::Abs) => F64x2Abs,
+        Op::Unary(UnaryOp::Sqrt) => F64x2Sqrt,
+        Op::Unary(UnaryOp::Floor) => F64x2Floor,
+        Op::Unary(UnaryOp::Ceil) => F64x2Ceil,
+        Op::Unary(UnaryOp::Trunc) => F64x2Trunc,
+        _ => return None,
+    })
 }

@@ -1,6 +1,6 @@
 //! Chooses the values that are computed where they are used, and so need no local.
 
-use nytrix_nyir::{Function, Op, Table, Terminator, Value};
+use nytrix_nyir::{Block, Function, Op, Table, Terminator, Value};
 
 /// Emitting a tree recurses this deep.
 const MAX_DEPTH: u8 = 24;
@@ -17,20 +17,28 @@ struct Place {
     depth: u8,
 }
 
+/// What is computed after a block's last instruction: the operand of its terminator, or the inputs
+/// of the PHIs that it jumps to.
+pub fn used_at_end(function: &Function, block: Block) -> impl Iterator<Item = Value> {
+    let terminator = function.blocks[block].terminator;
+    let phis = match terminator {
+        Terminator::Jump(target) => function.phis(target),
+        _ => &[],
+    };
+    let inputs = phis.iter().filter_map(move |&phi| function[phi].input_from(block));
+    terminator.operand().into_iter().chain(inputs)
+}
+
 impl Trees {
     /// A value folds into its only user in the same block, if no effect between them can change it.
     pub fn of(function: &Function) -> Self {
         let uses = function.use_counts();
         let mut folded = Table::with_capacity(function.values.len());
+        let mut users: Table<Value, Option<(Block, Place)>> =
+            Table::with_capacity(function.values.len());
         for (block, data) in function.blocks.iter() {
-            let mut users = rustc_hash::FxHashMap::default();
-            let mut at_end: Vec<_> = data.terminator.operand().into_iter().collect();
-            if let Terminator::Jump(target) = data.terminator {
-                at_end.extend(
-                    function.phis(target).iter().filter_map(|&phi| function[phi].input_from(block)),
-                );
-            }
-            users.extend(at_end.into_iter().map(|operand| (operand, Place::default())));
+            used_at_end(function, block)
+                .for_each(|operand| users[operand] = Some((block, Place::default())));
             let mut effects_after = 0;
             // What the instruction after the current one takes, if that stays where it is.
             let mut next_operands = data.terminator.operand().into_iter().collect::<Vec<_>>();
@@ -38,8 +46,9 @@ impl Trees {
                 data.insts.iter().rev().take_while(|&&value| function[value].op != Op::Phi)
             {
                 let op = function[value].op;
-                let user = users
-                    .get(&value)
+                let user = users[value]
+                    .filter(|(home, _)| *home == block)
+                    .map(|(_, place)| place)
                     .filter(|user| uses[value] == 1 && user.depth < MAX_DEPTH)
                     .filter(|user| {
                         let undisturbed = user.effects_after == effects_after;
@@ -49,12 +58,12 @@ impl Trees {
                 folded[value] = user.is_some();
                 effects_after += u32::from(op.has_effect());
                 let place = match user {
-                    Some(user) if !op.has_effect() => Place { depth: user.depth + 1, ..*user },
+                    Some(user) if !op.has_effect() => Place { depth: user.depth + 1, ..user },
                     _ => Place { effects_after, depth: user.map_or(0, |user| user.depth + 1) },
                 };
                 next_operands.clear();
                 next_operands.extend(function[value].args.iter().filter(|_| user.is_none()));
-                users.extend(function[value].args.iter().map(|&arg| (arg, place)));
+                function[value].args.iter().for_each(|&arg| users[arg] = Some((block, place)));
             }
         }
         Self { folded }

@@ -46,7 +46,7 @@ impl Body<'_, '_, '_> {
                     if op == BinaryOp::Add { nyir::BinaryOp::Add } else { nyir::BinaryOp::Sub };
                 Operand { value: self.ir.binary(op, left.value, distance), ..left }
             }
-            Raw::Val | Raw::I32 => self.runtime("str_concat", &[left, right]),
+            _ => self.runtime("str_concat", &[left, right]),
         }
     }
 

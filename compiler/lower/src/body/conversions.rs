@@ -71,7 +71,7 @@ impl Body<'_, '_, '_> {
             Raw::F32 | Raw::F64 => (Scalar::Float, self.convert(from, Type::F64).value),
             Raw::I32 => (Scalar::Bool, from.value),
             Raw::Ptr => (Scalar::Ptr, from.value),
-            Raw::Val => return from.value,
+            _ => return from.value,
         };
         self.ir.emit(Op::Tag(scalar), &[raw], Raw::Val)
     }
@@ -179,7 +179,7 @@ impl Body<'_, '_, '_> {
             Raw::F32 | Raw::F64 => (Scalar::Float, Type::F64),
             Raw::I32 => (Scalar::Bool, to),
             Raw::Ptr => (Scalar::Ptr, to),
-            Raw::Val => {
+            _ => {
                 let kinds = self.lowerer.kinds(to).filter(|_| from.ty.kind() != to.kind());
                 return Operand {
                     value: kinds.map_or(from.value, |kinds| {

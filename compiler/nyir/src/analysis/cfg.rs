@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::{Block, FuncId, Function, Op, Table, Terminator};
+use crate::{Block, FuncId, Function, Hint, Op, Table, Terminator};
 
 pub struct Cfg {
     predecessors: Table<Block, SmallVec<[Block; 4]>>,
@@ -19,6 +19,7 @@ impl Cfg {
     }
 
     /// In the order of the blocks.
+    #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[block]
     }
@@ -38,7 +39,7 @@ impl Cfg {
     }
 }
 
-/// The blocks that call a cold function, lead only to a panic, or are reached only from such.
+/// The blocks that are marked cold, call a cold function, lead only to a panic, or are reached only from such.
 pub fn cold_blocks(
     function: &Function,
     cfg: &Cfg,
@@ -46,7 +47,10 @@ pub fn cold_blocks(
 ) -> Table<Block, bool> {
     let mut cold: Table<Block, bool> = Table::with_capacity(function.blocks.len());
     for (block, data) in function.blocks.iter().rev() {
-        let calls_cold = |&value: &crate::Value| matches!(function[value].op, Op::Call(callee) if is_cold(callee));
+        let calls_cold = |&value: &crate::Value| match function[value].op {
+            Op::Call(callee) => is_cold(callee),
+            op => op == Op::Hint(Hint::Cold),
+        };
         let dead_end = match data.terminator {
             Terminator::Return(_) => false,
             terminator => terminator.successors().iter().all(|&next| cold[next]),
@@ -82,7 +86,7 @@ impl Dominators {
     /// By Cooper, Harvey and Kennedy's "A Simple, Fast Dominance Algorithm".
     pub fn of(function: &Function, cfg: &Cfg) -> Self {
         let mut parents: Table<Block, Block> = Table::with_capacity(function.blocks.len());
-        let (mut first_round, mut changed) = (true, true);
+        let (mut first_round, mut changed, has_cycle) = (true, true, function.has_cycle());
         while std::mem::take(&mut changed) {
             for block in function.blocks.keys().skip(1) {
                 let known = cfg
@@ -94,7 +98,7 @@ impl Dominators {
                     .copied()
                     .reduce(|a, b| common_ancestor(&parents, a, b))
                     .unwrap_or_default();
-                changed |= first_round || parents[block] != parent;
+                changed |= if first_round { has_cycle } else { parents[block] != parent };
                 parents[block] = parent;
             }
             first_round = false;
@@ -125,6 +129,7 @@ impl Dominators {
         self.parents[block]
     }
 
+    #[inline]
     pub fn dominates(&self, above: Block, below: Block) -> bool {
         self.times[above].0 <= self.times[below].0 && self.times[below].1 <= self.times[above].1
     }

@@ -26,6 +26,7 @@ impl Effects {
     }
 }
 
+#[derive(Default)]
 pub struct Summaries {
     functions: Table<FuncId, Effects>,
     indirect: Effects,
@@ -78,6 +79,7 @@ impl Summaries {
         summaries
     }
 
+    #[inline]
     pub fn of_op(&self, op: Op) -> Effects {
         match op {
             Op::Call(callee) => self.functions[callee],

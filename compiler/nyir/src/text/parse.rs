@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use crate::object::Kinds;
 use crate::{
     Access, Alias, BinaryOp, Block, Condition, Data, DataId, FuncId, Function, Global, GlobalId,
-    Import, Inlining, Inst, Module, Op, Scalar, Site, Slot, Terminator, Type, UnaryOp, Value,
+    Hint, Import, Inlining, Inst, Module, Op, Scalar, Site, Slot, Terminator, Type, UnaryOp, Value,
     Width, eval,
 };
 
@@ -217,6 +217,9 @@ fn operation(mnemonic: &str) -> Option<Op> {
     Some(match mnemonic.split('.').collect::<Vec<_>>()[..] {
         ["phi"] => Op::Phi,
         ["select"] => Op::Select,
+        ["pair"] => Op::Pair,
+        ["lane", lane] => Op::Lane(lane.parse().ok()?),
+        ["hint", hint] => Op::Hint(Hint::named(hint)?),
         ["address"] => Op::Address,
         ["memory_copy"] => Op::MemoryCopy,
         ["memory_fill"] => Op::MemoryFill,

@@ -1,11 +1,13 @@
 //! The reference meaning of NYIR, over a linear memory of its own. It runs a module as a backend
 //! receives it, after the finishing passes, and keeps its call stack on the heap.
 
+mod vectors;
+
 use nytrix_base::SmolStr;
 
 use crate::{
-    Block, FuncId, Function, GlobalId, MemoryLayout, Module, Op, PAGE_SIZE, Table, Terminator,
-    Type, Value, eval,
+    Access, Block, FuncId, Function, GlobalId, MemoryLayout, Module, Op, PAGE_SIZE, Table,
+    Terminator, Type, Value, eval,
 };
 
 /// Answers the calls of imported functions.
@@ -62,6 +64,7 @@ pub fn run_with_backtrace(
         memory,
         globals,
         registers: Vec::new(),
+        second_lanes: Vec::new(),
         frames: Vec::new(),
         scratch: Vec::new(),
     };
@@ -94,6 +97,8 @@ struct Machine<'m> {
     memory: Vec<u8>,
     globals: Table<GlobalId, u64>,
     registers: Vec<u64>,
+    /// A register holds the first lane of a vector. This grows only as far as vectors are used.
+    second_lanes: Vec<u64>,
     frames: Vec<Frame<'m>>,
     scratch: Vec<u64>,
 }
@@ -180,6 +185,9 @@ impl<'m> Machine<'m> {
             let phis = frame.function.phis(target);
             let inputs = phis.iter().filter_map(|&phi| frame.function[phi].input_from(frame.block));
             self.read_into_scratch(&frame, inputs);
+            if !self.second_lanes.is_empty() {
+                self.copy_second_lanes(&frame, phis);
+            }
             for (&phi, &bits) in phis.iter().zip(&self.scratch) {
                 self.registers[frame.register(phi)] = bits;
             }
@@ -225,15 +233,24 @@ impl<'m> Machine<'m> {
         }
     }
 
+    fn accessed(
+        &self,
+        access: Access,
+        base: u64,
+        index: u64,
+    ) -> Result<std::ops::Range<usize>, Outcome> {
+        let size = u64::from(access.width.bytes());
+        let address = base.wrapping_add(index.wrapping_mul(size)) & Type::Ptr.mask();
+        self.range(address + u64::from(access.offset), size)
+    }
+
     fn execute(&mut self, frame: &Frame, value: Value) -> Result<u64, Outcome> {
         let inst = &frame.function[value];
+        if vectors::involves_vectors(frame.function, inst) {
+            return self.execute_on_vectors(frame, value);
+        }
         let operand = |index: usize| inst.args.get(index).map_or(0, |&arg| self.read(frame, arg));
         let (a, b, c) = (operand(0), operand(1), operand(2));
-        let bytes_of = |access: crate::Access, index: u64| {
-            let size = u64::from(access.width.bytes());
-            let address = a.wrapping_add(index.wrapping_mul(size)) & Type::Ptr.mask();
-            self.range(address + u64::from(access.offset), size)
-        };
         match inst.op {
             Op::Unary(_) | Op::Binary(_) | Op::Compare(_) => {
                 let (input, result) =
@@ -247,15 +264,16 @@ impl<'m> Machine<'m> {
             Op::MemorySize => return Ok((self.memory.len() / PAGE_SIZE) as u64),
             Op::MemoryGrow => return Ok(self.grow(a)),
             Op::Load(access) => {
-                let bytes = &self.memory[bytes_of(access, b)?];
+                let bytes = &self.memory[self.accessed(access, a, b)?];
                 return Ok(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)));
             }
             Op::Store(access) | Op::Init(access) => {
                 let (index, stored) = if inst.args.len() == 3 { (b, c) } else { (0, b) };
-                let range = bytes_of(access, index)?;
+                let range = self.accessed(access, a, index)?;
                 self.memory[range.clone()].copy_from_slice(&stored.to_le_bytes()[..range.len()]);
             }
             Op::GlobalSet(global) => self.globals[global] = a,
+            Op::Hint(_) => {}
             Op::MemoryCopy => {
                 let (to, from) = (self.range(a, c)?, self.range(b, c)?);
                 self.burn(to.len() / 64)?;
