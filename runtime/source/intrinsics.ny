@@ -112,7 +112,7 @@ extern "intrinsic" {
    fn f32_bits(f32 x) int
    fn f32_from_bits(int bits) f32
 
-   ;; Starts unwinding. `panic` is the only caller.
+   ;; Starts unwinding. Only `panic` and the accesses of `guessed.ny` call it.
    fn unwind() never
    fn trap() never
    ;; The place of the latest call from the program into the library, packed as in `panic.ny`.

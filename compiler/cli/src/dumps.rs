@@ -16,6 +16,8 @@ impl DumpFlags {
         request.nyir_per_pass = self.nyir_dump_passes.is_some();
         request.nyir = self.nyir_dump.is_some();
         request.cfg = self.nyir_dump_cfg.is_some();
+        request.passes = self.nyir_dump_stats.is_some();
+        request.remarks = self.remarks.is_some();
         request
     }
 
@@ -27,7 +29,7 @@ impl DumpFlags {
     pub(crate) fn write(&self, build: &Build, sources: &DiskFiles) -> Result<(), Error> {
         for (flag, text) in self.with_texts(build) {
             if let (Some(path), Some(mut text)) = (flag, text) {
-                if !text.ends_with('\n') {
+                if !text.is_empty() && !text.ends_with('\n') {
                     text.push('\n');
                 }
                 output::write(path.as_deref(), text.as_bytes(), sources)?;
@@ -36,7 +38,7 @@ impl DumpFlags {
         Ok(())
     }
 
-    fn with_texts(&self, build: &Build) -> [(&Option<Option<PathBuf>>, Option<String>); 7] {
+    fn with_texts(&self, build: &Build) -> [(&Option<Option<PathBuf>>, Option<String>); 8] {
         let passes = Some(build.passes.as_slice()).filter(|passes| !passes.is_empty());
         [
             (&self.dump_tokens, build.dumps.tokens.clone()),
@@ -46,6 +48,7 @@ impl DumpFlags {
             (&self.nyir_dump, build.dumps.nyir.clone()),
             (&self.nyir_dump_cfg, build.dumps.cfg.clone()),
             (&self.nyir_dump_stats, passes.map(statistics)),
+            (&self.remarks, build.dumps.remarks.clone()),
         ]
     }
 }
@@ -59,7 +62,7 @@ fn after_each_pass(passes: &[PassReport]) -> String {
 
 fn statistics(passes: &[PassReport]) -> String {
     let row = |name: &str, [instructions, values, blocks, time]: [String; 4]| {
-        format!("{name:<20}{instructions:>20}{values:>20}{blocks:>18}{time:>10}\n")
+        format!("{name:<22}{instructions:>20}{values:>20}{blocks:>18}{time:>10}\n")
     };
     let mut table = row("pass", ["instructions", "values", "blocks", "ms"].map(String::from));
     for pass in passes {

@@ -62,6 +62,12 @@ pub(crate) struct BuildFlags {
     /// How hard to optimize: -O0 to -O3 [default: 2]
     #[arg(short = 'O', value_name = "LEVEL", hide_possible_values = true)]
     level: Option<Level>,
+    /// -O3, with more inlining and specialization across the whole program
+    #[arg(long)]
+    flto: bool,
+    /// Use no vector instructions
+    #[arg(long)]
+    no_simd: bool,
     /// Compile, and do not run
     #[arg(long)]
     pub(crate) emit_only: bool,
@@ -146,6 +152,9 @@ pub(crate) struct DumpFlags {
     /// The size of NYIR before and after each pass
     #[arg(long, value_name = "PATH", require_equals = true)]
     pub(crate) nyir_dump_stats: Option<Option<PathBuf>>,
+    /// Why a check stayed in a loop, or at -O3 why a loop was not vectorized
+    #[arg(long, value_name = "PATH", require_equals = true)]
+    pub(crate) remarks: Option<Option<PathBuf>>,
 }
 
 #[derive(Debug, Args)]
@@ -198,6 +207,8 @@ impl RunFlags {
             Some(Level::O3) => OptLevel::O3,
             None => DEFAULT_LEVEL,
         };
+        options.whole_program = self.build.flto;
+        options.no_simd = self.build.no_simd;
         options.verify = self.debugging.nyir_verify;
         options.gc_stress = self.debugging.gc_stress;
         options.clock = Some(crate::timings::clock);

@@ -14,7 +14,7 @@ pub struct Build {
     /// Absent after an error, and from [`Compiler::check`](crate::Compiler::check).
     pub program: Option<Program>,
     pub dumps: Dumps,
-    /// One entry for each pass that ran, in order.
+    /// One entry for each pass that ran, in order, if they were asked for.
     pub passes: Vec<PassReport>,
     /// Each stage and the seconds it took.
     pub timings: Vec<(&'static str, f64)>,
@@ -41,6 +41,9 @@ pub struct Dumps {
     /// The control-flow graphs of `nyir`, for Graphviz.
     pub cfg: Option<String>,
     pub wat: Option<String>,
+    /// A line for each of the program's loops that was not vectorized, and for each check that
+    /// stayed in a loop, with the reason.
+    pub remarks: Option<String>,
 }
 
 /// A compiled program.

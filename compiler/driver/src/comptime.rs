@@ -3,7 +3,7 @@
 use nytrix_base::{Code, Diagnostic, SmolStr, Span, limits};
 use nytrix_lower::{CONSTANT_STREAM, Lowerer, Purpose};
 use nytrix_nyir::interpreter::{self, Host, Limits, Outcome};
-use nytrix_opt::{Observe, OptLevel};
+use nytrix_opt::{Observe, OptLevel, Preset};
 use nytrix_sema::{Evaluation, Evaluator, FunctionId, Sema};
 
 use crate::pipeline::{internal_error, link};
@@ -17,14 +17,13 @@ impl Evaluator for Interpreter {
         let span = sema.functions[function].span();
         let failed = |errors| Evaluation { result: Err(errors), output: String::new() };
         let mut lowerer = Lowerer::new(sema, function, Purpose::Comptime);
-        let mut module = link(&mut lowerer);
+        let preset = Preset { level: OptLevel::O0, ..Preset::default() };
+        let mut module = link(&mut lowerer, preset);
         if !lowerer.errors.is_empty() {
             return failed(lowerer.errors);
         }
         let observe = Observe { verify: self.verify, ..Observe::default() };
-        if let Err(fault) =
-            nytrix_opt::run(&mut module, &nytrix_opt::pipeline(OptLevel::O0), observe)
-        {
+        if let Err(fault) = nytrix_opt::run(&mut module, &preset.passes(), observe) {
             return failed(vec![internal_error(&fault)]);
         }
 

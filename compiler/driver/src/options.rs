@@ -43,6 +43,10 @@ pub enum Target {
 pub struct Options {
     pub target: Target,
     pub opt_level: OptLevel,
+    /// Whatever the level, run O3 with more inlining and specialization across the whole program.
+    pub whole_program: bool,
+    /// Use no vector instructions.
+    pub no_simd: bool,
     /// Run the NYIR verifier after lowering and after each pass.
     pub verify: bool,
     /// Make the program collect garbage at every allocation.
@@ -64,6 +68,8 @@ pub struct DumpRequest {
     pub tokens: bool,
     pub ast: bool,
     pub raw_nyir: bool,
+    /// [`Build::passes`](crate::Build::passes), which `nyir_per_pass` also asks for.
+    pub passes: bool,
     /// The module after each pass, in [`PassReport::nyir`](crate::PassReport::nyir).
     pub nyir_per_pass: bool,
     pub nyir: bool,
@@ -71,4 +77,5 @@ pub struct DumpRequest {
     pub wat: bool,
     /// In each text of NYIR, an instruction whose source line is known ends in `; FILE:LINE`.
     pub source_lines: bool,
+    pub remarks: bool,
 }

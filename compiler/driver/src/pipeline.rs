@@ -3,7 +3,7 @@
 use nytrix_base::{Code, FileId};
 use nytrix_lower::{Lowerer, Purpose};
 use nytrix_nyir::{FuncId, Module, text};
-use nytrix_opt::Observe;
+use nytrix_opt::{Capabilities, Observe, Preset, Remark};
 use nytrix_sema::{FunctionId, Library, Sema, Settings};
 
 use crate::comptime::Interpreter;
@@ -105,21 +105,35 @@ impl Job<'_> {
             unlinked.define_program();
             self.build.dumps.raw_nyir = Some(text::print(&unlinked.module));
         }
+        let preset = Preset {
+            level: options.opt_level,
+            whole_program: options.whole_program,
+            capabilities: Capabilities { vectors: !options.no_simd },
+        };
         let mut lowerer = new_lowerer(sema, start, options);
-        let mut module = link(&mut lowerer);
+        let mut module = link(&mut lowerer, preset);
         module.interface = lowerer.interface(&module);
+        let file_names = lowerer.file_names;
         lowerer.errors.into_iter().for_each(|error| sema.report(error));
         self.finished("lower");
         if sema.has_errors() {
             return None;
         }
 
-        let observe =
-            Observe { verify: options.verify, dump: dumps.nyir_per_pass, clock: options.clock };
-        let passes =
-            nytrix_opt::run(&mut module, &nytrix_opt::pipeline(options.opt_level), observe);
-        self.build.passes = passes.map_err(|fault| sema.report(internal_error(&fault))).ok()?;
+        let observe = Observe {
+            verify: options.verify,
+            report: dumps.passes || dumps.nyir_per_pass,
+            dump: dumps.nyir_per_pass,
+            remarks: dumps.remarks,
+            clock: options.clock,
+            inspect: None,
+        };
+        let outcome = nytrix_opt::run(&mut module, &preset.passes(), observe);
+        let outcome = outcome.map_err(|fault| sema.report(internal_error(&fault))).ok()?;
         self.finished("optimize");
+        self.build.passes = outcome.reports;
+        self.build.dumps.remarks =
+            dumps.remarks.then(|| list_remarks(outcome.remarks, &file_names));
         self.build.dumps.nyir = dumps.nyir.then(|| text::print(&module));
         self.build.dumps.cfg = dumps.cfg.then(|| text::print_cfg(&module));
 
@@ -166,13 +180,24 @@ fn new_lowerer<'s, 'a>(
     lowerer
 }
 
+/// Inlining and specialization copy loops, so a remark may have been made more than once.
+fn list_remarks(mut remarks: Vec<Remark>, file_names: &[String]) -> String {
+    remarks.sort_by(|a, b| (a.site.0, &a.message).cmp(&(b.site.0, &b.message)));
+    remarks.dedup();
+    let line = |Remark { site, message }: &Remark| {
+        let file = file_names.get(site.file()).map_or("", String::as_str);
+        format!("{file}:{}: {message}\n", site.line())
+    };
+    remarks.iter().map(line).collect()
+}
+
 pub(crate) fn internal_error(fault: &str) -> nytrix_base::Diagnostic {
     nytrix_base::Diagnostic::unplaced(Code::Internal, format!("invalid NYIR {fault}"))
         .hint("this is a bug in the compiler; please report it, with the program")
 }
 
 /// Lowers all that the entry function reaches, of the program and of the library.
-pub(crate) fn link(lowerer: &mut Lowerer) -> Module {
+pub(crate) fn link(lowerer: &mut Lowerer, preset: Preset) -> Module {
     struct OnDemand<'l, 's, 'a>(&'l mut Lowerer<'s, 'a>);
 
     impl nytrix_opt::Source for OnDemand<'_, '_, '_> {
@@ -193,5 +218,5 @@ pub(crate) fn link(lowerer: &mut Lowerer) -> Module {
         }
     }
 
-    nytrix_opt::link(&mut OnDemand(lowerer))
+    nytrix_opt::link(&mut OnDemand(lowerer), preset)
 }

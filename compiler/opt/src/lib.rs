@@ -1,13 +1,21 @@
 //! Linking, optimization, and the passes that finish a module for a backend. No optimization
 //! changes what a program does, and no pass knows which backend comes next.
 
+mod duplicate;
+mod emit;
+mod facts;
 mod finish;
+mod frequency;
 mod link;
+mod loops;
 mod manager;
 mod passes;
 mod presets;
 mod rewrite;
+mod splice;
+mod tailor;
 
+pub use facts::Remark;
 pub use link::{Source, link};
-pub use manager::{Counts, Observe, Pass, PassReport, run};
-pub use presets::{OptLevel, pass_named, pipeline};
+pub use manager::{Counts, Observe, Outcome, Pass, PassReport, run};
+pub use presets::{Capabilities, OptLevel, Preset, finishing_passes, pass_named};

@@ -7,7 +7,8 @@ use nytrix_nyir::{Block, FuncId, Function, Module, Op, Table, Terminator, Type, 
 use rustc_hash::FxHashSet;
 
 use crate::finish::implicit_callees;
-use crate::passes::unreached;
+use crate::passes::{speculate, unreached};
+use crate::presets::Preset;
 use crate::rewrite::rewrite;
 
 /// A module whose functions get their bodies on demand.
@@ -20,16 +21,17 @@ pub trait Source {
     fn refresh(&mut self) -> bool;
 }
 
-pub fn link(source: &mut dyn Source) -> Module {
-    let mut reach = Reach::from_entry(source);
+pub fn link(source: &mut dyn Source, preset: Preset) -> Module {
+    let mut reach = Reach::from_entry(source, preset);
     while source.refresh() {
-        reach = Reach::from_entry(source);
+        reach = Reach::from_entry(source, preset);
     }
     let mut module = std::mem::take(source.module());
+    module.spares = std::mem::take(&mut reach.spares);
     for (_, function) in module.bodies_mut() {
         reach.remove_failing_tests(function);
     }
-    unreached::run(&mut module);
+    unreached::keep_spares(&mut module);
     module
 }
 
@@ -41,26 +43,39 @@ struct Reach {
     /// Blocks behind a test that nothing passes yet.
     waiting: Vec<(Kinds, FuncId, Block)>,
     helpers: FxHashSet<&'static str>,
+    /// Whether the program's own code operates on values of unknown type.
+    is_dynamic: bool,
+    spares: Vec<FuncId>,
 }
 
 impl Reach {
-    fn from_entry(source: &mut dyn Source) -> Self {
+    fn from_entry(source: &mut dyn Source, preset: Preset) -> Self {
         let mut reach = Self::default();
         [Kinds::NIL, Kinds::BOOL, Kinds::INT].into_iter().for_each(|kind| reach.construct(kind));
         reach.pending.extend(source.module().roots().map(|root| (root, Function::ENTRY)));
+        reach.follow(source);
+        if reach.is_dynamic && preset.speculates() {
+            let wanted = speculate::SPARES.iter().filter(|(_, kind)| reach.is_constructed(*kind));
+            reach.spares = wanted.filter_map(|(name, _)| source.runtime_function(name)).collect();
+            reach.pending.extend(reach.spares.iter().map(|&spare| (spare, Function::ENTRY)));
+            reach.follow(source);
+        }
+        reach
+    }
+
+    fn follow(&mut self, source: &mut dyn Source) {
         let mut helpers = Vec::new();
-        while let Some((function, block)) = reach.pending.pop() {
-            if std::mem::replace(&mut reach.blocks[function][block], true) {
+        while let Some((function, block)) = self.pending.pop() {
+            if std::mem::replace(&mut self.blocks[function][block], true) {
                 continue;
             }
             if block == Function::ENTRY {
                 source.define(function);
             }
-            reach.visit(source.module(), function, block, &mut helpers);
+            self.visit(source.module(), function, block, &mut helpers);
             let needed = helpers.drain(..).filter_map(|name| source.runtime_function(name));
-            reach.pending.extend(needed.map(|helper| (helper, Function::ENTRY)));
+            self.pending.extend(needed.map(|helper| (helper, Function::ENTRY)));
         }
-        reach
     }
 
     fn is_constructed(&self, kinds: Kinds) -> bool {
@@ -116,6 +131,8 @@ impl Reach {
             _ => return,
         };
         kind.into_iter().for_each(|kind| self.construct(kind));
+        self.is_dynamic |= !function.hints.library
+            && callee.is_some_and(|callee| speculate::is_dynamic(&module.functions[callee]));
         self.pending.extend(callee.map(|callee| (callee, Function::ENTRY)));
     }
 

@@ -2,6 +2,8 @@
 
 use nytrix_nyir::{Function, Module, text, verify};
 
+use crate::facts::{Facts, Remark};
+
 #[derive(Clone, Copy)]
 pub struct Pass {
     pub name: &'static str,
@@ -11,12 +13,17 @@ pub struct Pass {
 #[derive(Clone, Copy)]
 enum Scope {
     Function(fn(&mut Function)),
+    Informed(fn(&mut Function, &Facts)),
     Module(fn(&mut Module)),
 }
 
 impl Pass {
     pub(crate) const fn function(name: &'static str, run: fn(&mut Function)) -> Self {
         Self { name, scope: Scope::Function(run) }
+    }
+
+    pub(crate) const fn informed(name: &'static str, run: fn(&mut Function, &Facts)) -> Self {
+        Self { name, scope: Scope::Informed(run) }
     }
 
     pub(crate) const fn module(name: &'static str, run: fn(&mut Module)) -> Self {
@@ -61,20 +68,30 @@ pub struct PassReport {
     pub nyir: Option<String>,
 }
 
+/// Gets the name of the pass that has just run, and the module.
+pub type Inspect<'a> = &'a dyn Fn(&'static str, &Module);
+
 /// What to do besides running the passes.
 #[derive(Clone, Copy, Default)]
-pub struct Observe {
+pub struct Observe<'a> {
     pub verify: bool,
+    /// Make a [`PassReport`] for each pass.
+    pub report: bool,
+    /// Put the module's text in each report.
     pub dump: bool,
+    pub remarks: bool,
     pub clock: Option<fn() -> f64>,
+    pub inspect: Option<Inspect<'a>>,
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    pub reports: Vec<PassReport>,
+    pub remarks: Vec<Remark>,
 }
 
 /// An `Err` says what the verifier found, and after which pass.
-pub fn run(
-    module: &mut Module,
-    passes: &[Pass],
-    observe: Observe,
-) -> Result<Vec<PassReport>, String> {
+pub fn run(module: &mut Module, passes: &[Pass], observe: Observe) -> Result<Outcome, String> {
     let now = || observe.clock.map_or(0.0, |clock| clock());
     let check =
         |module: &Module, stage: &str| match observe.verify.then(|| verify(module)).as_deref() {
@@ -82,25 +99,51 @@ pub fn run(
             _ => Ok(()),
         };
     check(module, "lowering")?;
-    let mut reports = Vec::with_capacity(passes.len());
-    let mut before = Counts::of(module);
-    for pass in passes {
-        let start = now();
-        match pass.scope {
-            Scope::Function(run) => module.bodies_mut().for_each(|(_, function)| run(function)),
-            Scope::Module(run) => run(module),
-        }
+    let is_watched = observe.verify || observe.report || observe.inspect.is_some();
+    let mut outcome = Outcome::default();
+    let mut facts = None;
+    // Unwatched, a function goes through a whole stretch of passes while it is in the cache.
+    for stretch in passes.chunk_by(|a, b| !is_watched && can_follow(a, b)) {
+        let before = observe.report.then(|| Counts::of(module));
+        let (name, start) = (stretch[0].name, now());
+        run_stretch(module, stretch, &mut facts, observe.remarks);
         let seconds = now() - start;
-        check(module, pass.name)?;
-        let after = Counts::of(module);
-        reports.push(PassReport {
-            name: pass.name,
-            before,
-            after,
-            seconds,
-            nyir: observe.dump.then(|| text::print(module)),
-        });
-        before = after;
+        outcome.remarks.extend(facts.iter().flat_map(Facts::take_remarks));
+        check(module, name)?;
+        if let Some(before) = before {
+            let (after, nyir) = (Counts::of(module), observe.dump.then(|| text::print(module)));
+            outcome.reports.push(PassReport { name, before, after, seconds, nyir });
+        }
+        observe.inspect.inspect(|inspect| inspect(name, module));
     }
-    Ok(reports)
+    Ok(outcome)
+}
+
+/// Facts must be gathered at the same points whether or not the passes are watched.
+fn can_follow(earlier: &Pass, later: &Pass) -> bool {
+    matches!(
+        (earlier.scope, later.scope),
+        (Scope::Informed(_), Scope::Informed(_) | Scope::Function(_))
+            | (Scope::Function(_), Scope::Function(_))
+    )
+}
+
+fn run_stretch(module: &mut Module, passes: &[Pass], facts: &mut Option<Facts>, remarks: bool) {
+    match passes[0].scope {
+        Scope::Module(run) => {
+            *facts = None;
+            return run(module);
+        }
+        Scope::Informed(_) if facts.is_none() => *facts = Some(Facts::of(module, remarks)),
+        Scope::Informed(_) | Scope::Function(_) => {}
+    }
+    for (_, function) in module.bodies_mut() {
+        for pass in passes {
+            match (pass.scope, &*facts) {
+                (Scope::Function(run), _) => run(function),
+                (Scope::Informed(run), Some(facts)) => run(function, facts),
+                _ => {}
+            }
+        }
+    }
 }

@@ -10,8 +10,22 @@ pub enum OptLevel {
     O1,
     #[default]
     O2,
-    /// For now the same as `O2`.
     O3,
+}
+
+/// What a backend can do beyond the scalar instructions.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Capabilities {
+    pub vectors: bool,
+}
+
+/// Chooses the passes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Preset {
+    pub level: OptLevel,
+    /// O3, with a second and more eager round of work across functions.
+    pub whole_program: bool,
+    pub capabilities: Capabilities,
 }
 
 const FOLD: Pass = Pass::function("fold", passes::fold::run);
@@ -23,38 +37,84 @@ const SIMPLIFY: Pass = Pass::function("simplify", passes::simplify);
 const MEM2REG: Pass = Pass::function("mem2reg", passes::mem2reg::run);
 const SCCP: Pass = Pass::function("sccp", passes::sccp::run);
 const TAGS: Pass = Pass::function("tag-pairs", passes::tags::run);
+const SINK_TAGS: Pass = Pass::informed("sink-tags", passes::sink_tags::run);
 const DSE: Pass = Pass::function("dse", passes::dse::run);
-const CSE: Pass = Pass::module("cse", passes::cse::run);
-const LICM: Pass = Pass::module("licm", passes::licm::run);
-const COLD_PATHS: Pass = Pass::module("cold-paths", passes::cold_paths::run);
-const INLINE: Pass = Pass::module("inline", passes::inline::run);
-const INLINE_MARKED: Pass = Pass::module("inline-marked", passes::inline::run_marked);
+const CSE: Pass = Pass::informed("cse", passes::cse::run);
+const SCALARS: Pass = Pass::function("scalar-replacement", passes::scalars::run);
+
+const CANONICAL: Pass = Pass::function("canonical-loops", passes::canonical_loops::run);
+const ROTATE: Pass = Pass::informed("rotate", passes::rotate::run);
+const LICM: Pass = Pass::informed("licm", passes::licm::run);
+const COLD_PATHS: Pass = Pass::informed("cold-paths", passes::cold_paths::run);
+const EVOLUTION: Pass = Pass::informed("scalar-evolution", passes::scalar_evolution::run);
+const RANGE_CHECKS: Pass = Pass::informed("range-checks", passes::range_checks::run);
+const SELECTS: Pass = Pass::informed("if-conversion", passes::if_conversion::run);
+const VECTORIZE: Pass = Pass::informed("vectorize", passes::vectorize::run);
+const UNROLL: Pass = Pass::informed("unroll", passes::unroll::run);
+const SLP: Pass = Pass::informed("slp", passes::slp::run);
+const STRENGTH: Pass = Pass::informed("strength-reduction", passes::strength::run);
+const INDUCTION: Pass = Pass::informed("induction-variables", passes::induction::run);
+
 const GLOBALS: Pass = Pass::module("constant-globals", passes::constant_globals::run);
+const SPECIALIZE: Pass = Pass::module("specialize", passes::specialize::run);
+const SPECULATE: Pass = Pass::module("speculate", passes::speculate::run);
+const INLINE_SMALL: Pass = Pass::module("inline-small", passes::inline::small::run);
+const INLINE: Pass = Pass::module("inline", passes::inline::run);
+const INLINE_EAGERLY: Pass = Pass::module("inline-eagerly", passes::inline::run_eagerly);
+const INLINE_MARKED: Pass = Pass::module("inline-marked", passes::inline::run_marked);
+const TAIL_CALLS: Pass = Pass::module("tail-calls", passes::tail_calls::run);
 const UNREACHED: Pass = Pass::module("drop-unreached", passes::unreached::run);
+
 const EXPAND: Pass = Pass::module("expand", finish::expand::run);
 const PANICS: Pass = Pass::module("panics", finish::panics::run);
 const ROOTS: Pass = Pass::module("roots", finish::roots::run);
 
-const O0: &[Pass] = &[MEM2REG, EXPAND];
-const O1: &[Pass] = &[CFG, MEM2REG, FOLD, PEEPHOLE, COPIES, CFG, DCE, EXPAND];
-#[rustfmt::skip]
-const O2: &[Pass] = &[
-    CFG, MEM2REG, FOLD, PEEPHOLE, COPIES, CFG, DCE, GLOBALS,
-    INLINE, UNREACHED, SCCP, TAGS, CSE, SIMPLIFY, LICM, COLD_PATHS, CSE, DSE, SIMPLIFY,
-    EXPAND, INLINE_MARKED, UNREACHED, CSE, SIMPLIFY,
-];
+const O1: &[Pass] = &[CFG, MEM2REG, FOLD, PEEPHOLE, COPIES, CFG, DCE];
+const CALLS: &[Pass] = &[GLOBALS, SPECIALIZE, SPECULATE, SPECIALIZE, INLINE_SMALL, INLINE];
+const CALLS_AGAIN: &[Pass] = &[SCCP, TAGS, CSE, SIMPLIFY, SPECIALIZE, INLINE_EAGERLY];
+const SCALAR: &[Pass] = &[UNREACHED, TAIL_CALLS, SCALARS, SCCP, TAGS, CSE, DSE, SIMPLIFY];
+const LOOPS: &[Pass] =
+    &[CANONICAL, ROTATE, COLD_PATHS, CANONICAL, LICM, EVOLUTION, RANGE_CHECKS, SELECTS];
+const LOWERING: &[Pass] = &[SINK_TAGS, EXPAND, INLINE_MARKED, UNREACHED, CSE, SIMPLIFY];
 const FINISH: &[Pass] = &[PANICS, ROOTS, UNREACHED];
 
-/// Takes a linked module to one that a backend accepts.
-pub fn pipeline(level: OptLevel) -> Vec<Pass> {
-    let passes = match level {
-        OptLevel::O0 => O0,
-        OptLevel::O1 => O1,
-        OptLevel::O2 | OptLevel::O3 => O2,
-    };
-    [passes, FINISH].concat()
+impl Preset {
+    /// Takes a linked module to one that a backend accepts.
+    pub fn passes(self) -> Vec<Pass> {
+        let if_able = |pass: &'static [Pass]| if self.capabilities.vectors { pass } else { &[] };
+        let again = if self.whole_program { CALLS_AGAIN } else { &[] };
+        match self.effective_level() {
+            OptLevel::O0 => [&[MEM2REG, EXPAND], FINISH].concat(),
+            OptLevel::O1 => [O1, &[EXPAND], FINISH].concat(),
+            OptLevel::O2 => [O1, CALLS, SCALAR, LOOPS, &[STRENGTH], LOWERING, FINISH].concat(),
+            OptLevel::O3 => {
+                let wide = [if_able(&[VECTORIZE]), &[UNROLL], if_able(&[SLP])].concat();
+                let clean_up = [CSE, DSE, STRENGTH, INDUCTION];
+                [O1, CALLS, again, SCALAR, LOOPS, &wide, &clean_up, LOWERING, FINISH].concat()
+            }
+        }
+    }
+
+    pub(crate) fn speculates(self) -> bool {
+        self.effective_level() >= OptLevel::O2
+    }
+
+    fn effective_level(self) -> OptLevel {
+        if self.whole_program { OptLevel::O3 } else { self.level }
+    }
+}
+
+/// What a module still needs before it can run, after the passes named `done`.
+pub fn finishing_passes(done: &[&str]) -> Vec<Pass> {
+    let needed = [MEM2REG, EXPAND, PANICS, ROOTS].into_iter();
+    needed.filter(|pass| !done.contains(&pass.name)).collect()
 }
 
 pub fn pass_named(name: &str) -> Option<Pass> {
-    pipeline(OptLevel::O3).into_iter().find(|pass| pass.name == name)
+    let all = Preset {
+        whole_program: true,
+        capabilities: Capabilities { vectors: true },
+        ..Preset::default()
+    };
+    all.passes().into_iter().find(|pass| pass.name == name)
 }

@@ -1,40 +1,36 @@
 //! Common subexpression elimination. It covers loads, which it numbers by the version of their
 //! class of memory, values that were just stored, and tests that a dominating branch has decided.
 
-use nytrix_nyir::analysis::{CallGraph, Cfg, Dominators, Loops, Summaries};
+use nytrix_nyir::analysis::{Cfg, Dominators, Loops, Summaries};
 use nytrix_nyir::object::Kinds;
-use nytrix_nyir::{
-    Alias, Block, Function, GlobalId, Inst, Module, Op, Table, Terminator, Type, Value,
-};
+use nytrix_nyir::{Alias, Block, Function, GlobalId, Inst, Op, Table, Terminator, Type, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::licm::{loop_writes, volatile_globals};
+use super::licm::loop_writes;
+use crate::facts::Facts;
 use crate::rewrite::Replacements;
 
-pub fn run(module: &mut Module) {
-    let summaries = Summaries::of(module, &CallGraph::of(module));
-    let volatile = volatile_globals(module);
-    for (_, function) in module.bodies_mut() {
-        let cfg = Cfg::of(function);
-        let dominators = Dominators::of(function, &cfg);
-        let loops = Loops::of(function, &cfg, &dominators);
-        let mut pass = Cse {
-            loop_writes: loop_writes(function, &loops, &summaries),
-            irreducible: loops.irreducible,
-            summaries: &summaries,
-            volatile: &volatile,
-            available: Scoped { dominators: &dominators, entries: FxHashMap::default() },
-            kinds: Scoped { dominators: &dominators, entries: FxHashMap::default() },
-            exits: Vec::with_capacity(function.blocks.len()),
-            last_version: 0,
-            replacements: Replacements::default(),
-        };
-        for block in function.blocks.keys() {
-            pass.block(function, &cfg, block);
-        }
-        pass.replacements.apply(function);
+pub fn run(function: &mut Function, facts: &Facts) {
+    let cfg = Cfg::of(function);
+    let dominators = Dominators::of(function, &cfg);
+    let loops = Loops::of(function, &cfg, &dominators);
+    let mut pass = Cse {
+        loop_writes: loop_writes(function, &loops, &facts.summaries),
+        irreducible: loops.irreducible,
+        summaries: &facts.summaries,
+        volatile: &facts.volatile,
+        available: Scoped { dominators: &dominators, entries: FxHashMap::default() },
+        kinds: Scoped { dominators: &dominators, entries: FxHashMap::default() },
+        exits: Vec::with_capacity(function.blocks.len()),
+        last_version: 0,
+        replacements: Replacements::default(),
+    };
+    pass.available.entries.reserve(function.size());
+    for block in function.blocks.keys() {
+        pass.block(function, &cfg, block);
     }
+    pass.replacements.apply(function);
 }
 
 /// The version of each class of memory.

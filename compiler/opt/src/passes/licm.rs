@@ -1,27 +1,10 @@
 //! Loop-invariant code motion. It hoists what cannot trap: arithmetic, globals, and the fields of
 //! objects, such as the length and the buffer of a list.
 
-use nytrix_nyir::analysis::{CallGraph, Cfg, Dominators, Effects, Loops, Summaries, cold_blocks};
-use nytrix_nyir::{
-    Alias, Block, FuncId, Function, GlobalId, Module, Op, Table, Terminator, Type, Value,
-};
+use nytrix_nyir::analysis::{Cfg, Dominators, Effects, Loops, Summaries};
+use nytrix_nyir::{Alias, Block, Function, GlobalId, Op, Table, Terminator, Type, Value};
 
-pub fn run(module: &mut Module) {
-    let summaries = Summaries::of(module, &CallGraph::of(module));
-    let volatile = volatile_globals(module);
-    let cold = cold_functions(module);
-    for (_, function) in module.bodies_mut() {
-        hoist(function, &summaries, &volatile, &cold);
-    }
-}
-
-pub fn volatile_globals(module: &Module) -> Table<GlobalId, bool> {
-    module.globals.iter().map(|(id, global)| (id, global.volatile)).collect()
-}
-
-pub fn cold_functions(module: &Module) -> Table<FuncId, bool> {
-    module.functions.iter().map(|(id, function)| (id, function.hints.cold)).collect()
-}
+use crate::facts::Facts;
 
 /// The classes of memory that each loop may write.
 pub fn loop_writes(function: &Function, loops: &Loops, summaries: &Summaries) -> Table<Block, u64> {
@@ -41,25 +24,20 @@ pub fn loop_writes(function: &Function, loops: &Loops, summaries: &Summaries) ->
     writes
 }
 
-fn hoist(
-    function: &mut Function,
-    summaries: &Summaries,
-    volatile: &Table<GlobalId, bool>,
-    cold: &Table<FuncId, bool>,
-) {
+pub fn run(function: &mut Function, facts: &Facts) {
     if !function.has_cycle() {
         return;
     }
     let cfg = Cfg::of(function);
     let loops = Loops::of(function, &cfg, &Dominators::of(function, &cfg));
-    let writes = loop_writes(function, &loops, summaries);
-    let cold = cold_blocks(function, &cfg, |callee| cold[callee]);
+    let writes = loop_writes(function, &loops, &facts.summaries);
+    let cold = facts.cold_blocks(function, &cfg);
     let mut homes: Table<Value, Block> = Table::new();
     for block in function.blocks.keys() {
         let mut insts = std::mem::take(&mut function.blocks[block].insts);
         insts.retain(|&value| {
             homes[value] = block;
-            if cold[block] || !can_speculate(function, value, volatile) {
+            if cold[block] || !can_speculate(function, value, &facts.volatile) {
                 return true;
             }
             let read = function[value].op.reads().map_or(0, Alias::bit);
@@ -94,7 +72,8 @@ fn preheader(function: &Function, cfg: &Cfg, header: Block) -> Option<Block> {
     }
 }
 
-fn can_speculate(function: &Function, value: Value, volatile: &Table<GlobalId, bool>) -> bool {
+/// Whether the instruction may run where the program would not have run it.
+pub fn can_speculate(function: &Function, value: Value, volatile: &Table<GlobalId, bool>) -> bool {
     let inst = &function[value];
     match inst.op {
         Op::Narrow(_) | Op::Untag(_) => false,

@@ -33,7 +33,7 @@ pub fn rule(rewriter: &mut Rewriter, value: Value) -> Option<Value> {
     }
 }
 
-fn known_kinds(function: &Function, value: Value) -> Option<Kinds> {
+pub fn known_kinds(function: &Function, value: Value) -> Option<Kinds> {
     match function[value].op {
         Op::Tag(scalar) => Some(scalar.kinds()),
         Op::Narrow(kinds) => Some(kinds),

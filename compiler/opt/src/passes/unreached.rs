@@ -7,9 +7,14 @@ use rustc_hash::FxHashSet;
 use crate::finish::implicit_callees;
 
 pub fn run(module: &mut Module) {
+    module.spares.clear();
+    keep_spares(module);
+}
+
+pub fn keep_spares(module: &mut Module) {
     let (mut functions, mut globals, mut data) = (Table::new(), Table::new(), Table::new());
     let mut helpers = FxHashSet::default();
-    let mut pending: Vec<_> = module.roots().collect();
+    let mut pending: Vec<_> = module.roots().chain(module.spares.iter().copied()).collect();
     while let Some(id) = pending.pop() {
         if std::mem::replace(&mut functions[id], true) {
             continue;
@@ -37,7 +42,8 @@ pub fn run(module: &mut Module) {
     let functions = retain(&mut module.functions, &functions);
     let globals = retain(&mut module.globals, &globals);
     let data = retain(&mut module.data, &data);
-    for root in module.exports.iter_mut().map(|(_, function)| function).chain([&mut module.entry]) {
+    let exports = module.exports.iter_mut().map(|(_, function)| function);
+    for root in exports.chain([&mut module.entry]).chain(&mut module.spares) {
         *root = functions[*root].unwrap_or(*root);
     }
     module

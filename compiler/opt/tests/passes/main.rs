@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
 use nytrix_nyir::{Module, text};
-use nytrix_opt::{Observe, OptLevel, PassReport, pass_named, pipeline, run};
+use nytrix_opt::{Capabilities, Observe, OptLevel, PassReport, Preset, pass_named, run};
 
 const LEVELS: [OptLevel; 4] = [OptLevel::O0, OptLevel::O1, OptLevel::O2, OptLevel::O3];
 
@@ -20,11 +20,14 @@ fn input_of(pass: &str) -> Module {
 
 fn apply(module: &mut Module, names: &[&str]) -> Result<Vec<PassReport>, String> {
     let passes: Vec<_> = names.iter().map(|name| pass_named(name).unwrap()).collect();
-    run(module, &passes, Observe { verify: true, dump: true, clock: None })
+    let observe = Observe { verify: true, report: true, dump: true, ..Observe::default() };
+    run(module, &passes, observe).map(|outcome| outcome.reports)
 }
 
 fn names_at(level: OptLevel) -> Vec<&'static str> {
-    pipeline(level).iter().map(|pass| pass.name).collect()
+    let preset =
+        Preset { level, whole_program: false, capabilities: Capabilities { vectors: true } };
+    preset.passes().iter().map(|pass| pass.name).collect()
 }
 
 fn functions(module: &Module) -> BTreeMap<String, String> {

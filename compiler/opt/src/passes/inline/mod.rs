@@ -1,33 +1,49 @@
-//! Inlining: one sweep from callees to callers, so each callee is measured after its own clean-up.
-//! Recursive functions stay calls.
+//! Inlining, in sweeps from callees to callers, so each callee is measured after its own clean-up.
+//! A function that calls itself stays a call. So once one of two functions that call each other
+//! is inside the other, the call back stays.
 
-mod splice;
+pub mod small;
 
 use nytrix_nyir::analysis::{CallGraph, Cfg, Dominators, Loops, cold_blocks};
-use nytrix_nyir::{Block, FuncId, Function, Inlining, Module, Op, Table};
+use nytrix_nyir::{Block, FuncId, Function, Inlining, Inst, Module, Op, Table, Value};
 
-use super::licm::cold_functions;
+use super::devirtualize;
+use crate::facts::cold_functions;
+use crate::frequency::{Frequency, frequencies};
 use crate::rewrite::Replacements;
+use crate::splice::inline_call;
 
+const MOST_SWEEPS: usize = 4;
 /// A callee up to this size is no bigger than the call.
 const TINY: usize = 4;
-const SMALL: usize = 16;
-/// For a call in a loop.
-const MEDIUM: usize = 64;
 /// A function grows no further, which bounds both our time and the engine's.
 const LARGEST_CALLER: usize = 8000;
 
+/// The largest callee that is not marked `@inline`.
+#[derive(Clone, Copy)]
+struct Limits {
+    small: usize,
+    /// For a call in a loop, or one that may keep an object from escaping.
+    medium: usize,
+}
+
 pub fn run(module: &mut Module) {
-    sweep(module, true);
+    sweep_until_done(module, Some(Limits { small: 16, medium: 64 }));
+}
+
+/// For a build that trades size and compile time for speed.
+pub fn run_eagerly(module: &mut Module) {
+    sweep_until_done(module, Some(Limits { small: 60, medium: 240 }));
 }
 
 /// Inlines only the functions that ask for it.
 pub fn run_marked(module: &mut Module) {
-    sweep(module, false);
+    sweep_until_done(module, None);
 }
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Heat {
+    #[default]
     Cold,
     Warm,
     InLoop,
@@ -38,143 +54,142 @@ struct Cost {
     /// Instructions, with the cold ones counting for less.
     size: usize,
     has_loop: bool,
+    is_marked: bool,
+    builds_result: bool,
 }
 
-fn sweep(module: &mut Module, by_size: bool) {
-    let graph = CallGraph::of(module);
-    let cold = cold_functions(module);
-    let runs_once = functions_that_run_once(module, &graph, &cold);
-    let mut costs: Table<FuncId, Option<Cost>> = Table::new();
-    for &id in &graph.bottom_up {
-        let candidates = graph.callees[id].iter().any(|&callee| costs[callee].is_some());
-        if candidates {
-            let mut function = std::mem::take(&mut module.functions[id]);
-            let heat = heat(&function, &cold, runs_once[id] || cold[id]);
-            let is_worth_it = |callee: FuncId, block: Block| {
-                let is_marked = module.functions[callee].hints.inlining == Inlining::Always;
-                costs[callee].is_some_and(|cost| {
-                    is_worth_it(cost, is_marked, heat[block].unwrap_or(Heat::Cold))
-                })
-            };
-            if inline_calls(&mut function, module, is_worth_it) {
-                super::simplify(&mut function);
+struct Inliner {
+    limits: Option<Limits>,
+    cold: Table<FuncId, bool>,
+    /// Absent for what must stay a call, and until its function has had its turn.
+    costs: Table<FuncId, Option<Cost>>,
+}
+
+fn sweep_until_done(module: &mut Module, limits: Option<Limits>) {
+    let mut inliner = Inliner { limits, cold: cold_functions(module), costs: Table::new() };
+    let mut unsettled: Table<FuncId, bool> = Table::with_default(true);
+    for _ in 0..MOST_SWEEPS {
+        let graph = CallGraph::of(module);
+        let frequencies = frequencies(module, &graph);
+        let mut goes_on = false;
+        for &id in &graph.bottom_up {
+            if unsettled[id] {
+                unsettled[id] = inliner.visit(module, id, frequencies[id]);
+                goes_on |= unsettled[id];
             }
-            module.functions[id] = function;
         }
-        let function = &module.functions[id];
+        if !goes_on {
+            break;
+        }
+    }
+}
+
+impl Inliner {
+    /// Tells whether the function has new direct calls, which another sweep should look at.
+    fn visit(&mut self, module: &mut Module, id: FuncId, frequency: Frequency) -> bool {
+        let mut function = std::mem::take(&mut module.functions[id]);
+        self.costs[id] = None;
+        if self.inline_calls(&mut function, module, frequency) {
+            super::simplify(&mut function);
+        }
+        let has_new_calls =
+            self.limits.is_some() && devirtualize::known_callees(&mut function, module);
         let is_wanted = match function.hints.inlining {
             Inlining::Always => true,
-            Inlining::BySize => by_size && !function.hints.cold,
+            Inlining::BySize => self.limits.is_some() && !function.hints.cold,
             Inlining::Never => false,
         };
-        if is_wanted && !graph.recursive[id] && !function.blocks.is_empty() {
-            costs[id] = Some(cost(function, &cold));
+        let calls_itself = || function.insts().any(|value| function[value].op == Op::Call(id));
+        if is_wanted && !function.blocks.is_empty() && !calls_itself() {
+            self.costs[id] = self.cost(&function);
+        }
+        module.functions[id] = function;
+        has_new_calls
+    }
+
+    fn cost(&self, function: &Function) -> Option<Cost> {
+        let is_marked = function.hints.inlining == Inlining::Always;
+        if !is_marked && function.size() > 2 * self.limits?.medium {
+            return None;
+        }
+        let cold = cold_blocks(function, &Cfg::of(function), |callee| self.cold[callee]);
+        let blocks = function.blocks.iter();
+        let sizes =
+            blocks.map(|(block, data)| (data.insts.len() + 1) / if cold[block] { 2 } else { 1 });
+        let mut results = function.blocks.values().filter_map(|block| block.terminator.operand());
+        let builds_result = results.any(|result| is_new(function, result));
+        Some(Cost { size: sizes.sum(), has_loop: function.has_cycle(), is_marked, builds_result })
+    }
+
+    fn is_worth_it(
+        &self,
+        function: &Function,
+        call: &Inst,
+        heat: Heat,
+        frequency: Frequency,
+    ) -> bool {
+        let Op::Call(callee) = call.op else { return false };
+        let Some(cost) = self.costs[callee] else { return false };
+        let may_save_object =
+            || cost.builds_result || call.args.iter().any(|&arg| is_new(function, arg));
+        match (heat, self.limits) {
+            (Heat::Cold, _) => cost.size <= TINY,
+            _ if cost.is_marked => true,
+            (_, None) => false,
+            // An engine compiles a hot function again only for its next call, so a loop moves only
+            // into a function that is called often.
+            _ if cost.has_loop && (frequency < Frequency::Often || heat != Heat::InLoop) => false,
+            (Heat::Warm, Some(limits)) if !may_save_object() => cost.size <= limits.small,
+            (_, Some(limits)) => cost.size <= limits.medium,
         }
     }
-}
 
-fn is_worth_it(cost: Cost, is_marked: bool, heat: Heat) -> bool {
-    match heat {
-        Heat::Cold => cost.size <= TINY,
-        _ if is_marked => true,
-        // An engine compiles a hot function again only for its next call, so loops stay in their own.
-        _ if cost.has_loop => false,
-        Heat::Warm => cost.size <= SMALL,
-        Heat::InLoop => cost.size <= MEDIUM,
-    }
-}
-
-fn cost(function: &Function, cold: &Table<FuncId, bool>) -> Cost {
-    let cold = cold_blocks(function, &Cfg::of(function), |callee| cold[callee]);
-    let sizes = function
-        .blocks
-        .iter()
-        .map(|(block, data)| (data.insts.len() + 1) / if cold[block] { 2 } else { 1 });
-    Cost { size: sizes.sum(), has_loop: function.has_cycle() }
-}
-
-/// In a function that seldom runs, only loops are worth making faster.
-fn heat(
-    function: &Function,
-    cold: &Table<FuncId, bool>,
-    seldom_runs: bool,
-) -> Table<Block, Option<Heat>> {
-    let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg, &Dominators::of(function, &cfg));
-    let cold = cold_blocks(function, &cfg, |callee| cold[callee]);
-    let heat_of = |block| match loops.around(block).next() {
-        _ if cold[block] => Heat::Cold,
-        Some(_) => Heat::InLoop,
-        None if seldom_runs && !loops.irreducible => Heat::Cold,
-        None => Heat::Warm,
-    };
-    function.blocks.keys().map(|block| (block, Some(heat_of(block)))).collect()
-}
-
-/// The entry function, and the user's functions that such a function alone calls, outside loops.
-fn functions_that_run_once(
-    module: &Module,
-    graph: &CallGraph,
-    cold: &Table<FuncId, bool>,
-) -> Table<FuncId, bool> {
-    let mut repeated: Table<FuncId, bool> =
-        graph.address_taken.iter().map(|&id| (id, true)).collect();
-    module.exports.iter().for_each(|(_, function)| repeated[*function] = true);
-    let mut once = Table::new();
-    for &id in graph.bottom_up.iter().rev() {
-        let function = &module.functions[id];
-        once[id] = !repeated[id]
-            && !graph.recursive[id]
-            && !function.hints.library
-            && !function.blocks.is_empty();
-        if !once[id] {
-            graph.callees[id].iter().for_each(|&callee| repeated[callee] = true);
-            continue;
+    fn inline_calls(&self, function: &mut Function, module: &Module, frequency: Frequency) -> bool {
+        let has_cost = |op| matches!(op, Op::Call(callee) if self.costs[callee].is_some());
+        if !function.insts().any(|value| has_cost(function[value].op)) {
+            return false;
         }
-        let heat = heat(function, cold, true);
-        for (_, data) in
-            function.blocks.iter().filter(|(block, _)| heat[*block] != Some(Heat::Cold))
-        {
-            for &value in &data.insts {
-                if let Op::Call(callee) = function[value].op {
-                    repeated[callee] = true;
+        let heat = self.heat(function, frequency);
+        let (mut size, mut results, mut changed) =
+            (function.size(), Replacements::default(), false);
+        for block in function.blocks.keys() {
+            // Going backward, each split moves only what lies between two calls.
+            for index in (0..function.blocks[block].insts.len()).rev() {
+                let call = &function[function.blocks[block].insts[index]];
+                if let Op::Call(callee) = call.op
+                    && size < LARGEST_CALLER
+                    && self.is_worth_it(function, call, heat[block], frequency)
+                {
+                    inline_call(function, block, index, &module.functions[callee], &mut results);
+                    size += module.functions[callee].size();
+                    changed = true;
                 }
             }
         }
+        if changed {
+            results.apply(function);
+            function.tidy();
+        }
+        changed
     }
-    once
+
+    /// In a function that runs once, only loops are worth making faster.
+    fn heat(&self, function: &Function, frequency: Frequency) -> Table<Block, Heat> {
+        let cfg = Cfg::of(function);
+        let find_loops = || Loops::of(function, &cfg, &Dominators::of(function, &cfg));
+        let loops = function.has_cycle().then(find_loops);
+        let cold = cold_blocks(function, &cfg, |callee| self.cold[callee]);
+        let heat_of = |block| match &loops {
+            _ if cold[block] => Heat::Cold,
+            Some(loops) if loops.around(block).next().is_some() => Heat::InLoop,
+            Some(loops) if loops.irreducible => Heat::Warm,
+            _ if frequency == Frequency::Once => Heat::Cold,
+            _ => Heat::Warm,
+        };
+        function.blocks.keys().map(|block| (block, heat_of(block))).collect()
+    }
 }
 
-fn inline_calls(
-    function: &mut Function,
-    module: &Module,
-    is_worth_it: impl Fn(FuncId, Block) -> bool,
-) -> bool {
-    let mut size = function.size();
-    let mut results = Replacements::default();
-    let mut changed = false;
-    for block in function.blocks.keys() {
-        // Going backward, each split moves only what lies between two calls.
-        for index in (0..function.blocks[block].insts.len()).rev() {
-            if let Op::Call(callee) = function[function.blocks[block].insts[index]].op
-                && size < LARGEST_CALLER
-                && is_worth_it(callee, block)
-            {
-                splice::inline_call(
-                    function,
-                    block,
-                    index,
-                    &module.functions[callee],
-                    &mut results,
-                );
-                size += module.functions[callee].size();
-                changed = true;
-            }
-        }
-    }
-    if changed {
-        results.apply(function);
-        function.tidy();
-    }
-    changed
+fn is_new(function: &Function, value: Value) -> bool {
+    matches!(function[function.unnarrowed(value)].op, Op::New(_))
 }
