@@ -13,5 +13,7 @@ export default defineConfig({
   worker: { format: "es" },
   define: { COMPILER_BYTES: statSync(compiler).size },
   plugins: [scripts(), serviceWorker()],
+  // Only a worker imports these, and the development server would reload the page on finding them.
+  optimizeDeps: { include: ["@dagrejs/dagre", "diff"] },
   server: { headers: ISOLATION },
 });

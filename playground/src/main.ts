@@ -1,5 +1,6 @@
 // Connects the controls of the page to the editor, the compiler and the running program.
 
+import { connectDivider } from "./divider.js";
 import { element, onClick } from "./dom.js";
 import { Editor } from "./editor/index.js";
 import { startServiceWorker } from "./offline.js";
@@ -70,6 +71,7 @@ onClick("stop", () => {
 // In the capture phase, ahead of the editor, to which these keys mean a new line.
 addEventListener("keydown", onKeyDown, { capture: true });
 
+connectDivider();
 void navigation.openAddress();
 void runner.loadCompiler();
 void startServiceWorker();

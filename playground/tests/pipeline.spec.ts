@@ -1,6 +1,7 @@
 // The pipeline explorer. Nothing here depends on which passes there are, or on optimized code.
 
 import { expect, type Page } from "@playwright/test";
+import { diff } from "../src/pipeline/diff.js";
 import { addFile, button, editor, enter, test } from "./fixtures.js";
 
 /** `enter` puts it on line 2. */
@@ -56,7 +57,7 @@ test("the pipeline shows each stage of a chosen function", async ({ page }) => {
 
   await page.getByLabel("Optimization level").selectOption("O0");
   const expected = {
-    "Syntax tree": /total/,
+    "Syntax tree": /^Function[^{]*name: `total`[^{]*Int 7001(?!.*argc)/,
     "NYIR, as lowered": /^fn @total\(i64\)[^@]*slot [^@]*mul v\d+, 7001:i64[^@;]*$/,
     "NYIR, optimized": /^fn @total\(i64\)[^@]*phi /,
     "Host imports": /nytrix_v1\.write/,
@@ -70,8 +71,32 @@ test("the pipeline shows each stage of a chosen function", async ({ page }) => {
   await page.getByLabel("Optimization level").selectOption("O2");
   await enter(page, "@inline fn total() int { 1 }\nprint(total())");
   await expect(view(page)).toContainText("it was inlined");
-  await enter(page, "print(gone)");
+  await enter(page, 'print("😀😀😀😀 {",\ngone)');
   await expect(view(page)).toContainText("has errors");
+  await choose(page, "Stage", "Syntax tree");
+  await expect(view(page)).toContainText('Str "😀😀😀😀 {"');
+  await view(page).getByText("print").click();
+  await expect(activeLine(page)).toContainText("print");
+  await view(page).getByText("gone").click();
+  await expect(activeLine(page)).toHaveText("gone)");
+});
+
+test("a diff overlooks new numbers, and nothing else", () => {
+  const changes = (...texts: [string, string]) => {
+    const [before = [], after = []] = texts.map((all) => all.split("|").map((text) => ({ text })));
+    const lines = diff(before, after).flat();
+    return lines.map(({ text }) => text).filter((text) => !text.startsWith(" "));
+  };
+  const code = "b0:|v0: i64 = neg p0|v1: i64 = call @v0|v2: i64 = mul v1, v1|return v2";
+  expect(changes(code, code)).toEqual([]);
+  expect(changes(code, "b0:|v0: i64 = call @v0|v1: i64 = mul v0, v0|return v1")).toEqual([
+    "-v0′: i64 = neg p0",
+  ]);
+  expect(changes(code, code.replace("return v2", "return v0"))).toEqual([
+    "-return v2",
+    "+return v0",
+  ]);
+  expect(changes(code, code.replace("@v0", "@v1"))).toContain("+v1: i64 = call @v1");
 });
 
 test("the graph has a box for each block, and an arrow for each edge", async ({ page }) => {
@@ -82,16 +107,14 @@ test("the graph has a box for each block, and an arrow for each edge", async ({ 
     await choose(page, "Stage", `Control flow, ${stage}`);
     const names = text.match(/^b\d+(?=:)/gm) ?? [];
     await expect(view(page).locator(".block > b")).toHaveText(names);
-    const terminators = text.match(/^ +(jump|branch|unwind) .*/gm) ?? [];
-    await expect(view(page).locator(".edge")).toHaveCount(
-      terminators.join().split(/ b\d/).length - 1,
-    );
+    const targets = text.replace(/= phi .*/g, "").match(/ b\d+\b/g) ?? [];
+    await expect(view(page).locator(".edge")).toHaveCount(targets.length);
     await expectSoundGraph(page);
   }
 });
 
 test("a loop that never ends is drawn too", async ({ page }) => {
-  await explore(page, "fn spin() { while true { print(1) } }\nspin()", "spin");
+  await explore(page, "@noinline fn spin() { while true { print(1) } }\nspin()", "spin");
   await page.getByLabel("Optimization level").selectOption("O1");
   await choose(page, "Stage", "Control flow, optimized");
   await expectSoundGraph(page);
@@ -112,7 +135,7 @@ test("a function with very many blocks is listed, and not drawn", async ({ page 
 test("source lines and instructions lead to each other", async ({ page }) => {
   await explore(page, PROGRAM, "total");
   const current = view(page).locator(".current");
-  for (const stage of ["NYIR, as lowered", "Control flow, as lowered"]) {
+  for (const stage of ["Syntax tree", "NYIR, as lowered", "Control flow, as lowered"]) {
     await choose(page, "Stage", stage);
     await editor(page).getByText("7001").click();
     await expect(current.filter({ hasText: "7001" })).toBeInViewport();
@@ -127,7 +150,7 @@ test("source lines and instructions lead to each other", async ({ page }) => {
 
   // Some pass must take the variable out of its slot.
   await choose(page, "Stage", "Passes");
-  const store = view(page).locator(".removed.linked", { hasText: /set s0 0:i64/ });
+  const store = view(page).locator(".removed.linked", { hasText: /set s0′ 0:i64/ });
   for (const summary of await view(page).locator(".changed summary").all()) await summary.click();
   await store.first().click();
   await expect(activeLine(page)).toHaveText("mut int sum = 0");

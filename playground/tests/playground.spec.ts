@@ -191,7 +191,9 @@ test("every control fits on a phone", async ({ page }) => {
 });
 
 test("the keyboard alone reaches every control, and leaves the editor", async ({ page }) => {
-  const controls = page.locator("button:visible:enabled, select:visible, .cm-content, #output");
+  const controls = page.locator(
+    "button:visible:enabled, select:visible, .cm-content, [tabindex='0']:visible",
+  );
   const reached = new Set<number>();
   for (let left = await controls.count(); left > 0; left--) {
     await page.keyboard.press("Escape");
@@ -199,6 +201,18 @@ test("the keyboard alone reaches every control, and leaves the editor", async ({
     reached.add(await controls.evaluateAll((all) => all.findIndex((it) => it.matches(":focus"))));
   }
   expect([...reached]).toEqual([...(await controls.all()).keys()]);
+});
+
+test("the divider moves by pointer and by key", async ({ page }) => {
+  const divider = page.getByRole("separator");
+  await divider.hover();
+  await page.mouse.down();
+  await page.mouse.move(0, 300);
+  await page.mouse.up();
+  await expect(divider).toHaveAttribute("aria-valuenow", "20");
+  await divider.press("ArrowRight");
+  const width = async (id: string) => (await page.locator(id).boundingBox())?.width ?? 0;
+  expect((await width("#editor")) / (await width("#panels"))).toBeCloseTo(0.25);
 });
 
 test("the page follows the system between light and dark", async ({ page }) => {

@@ -6,7 +6,7 @@ import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { lintKeymap } from "@codemirror/lint";
 import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
-import { ENTRY, projectOf, type SourceFile } from "../project/index.js";
+import { ENTRY, projectOf, type SourceFile, type SourceLine } from "../project/index.js";
 import type { Compiler } from "../workers/compiler.js";
 import { indentation } from "./indentation.js";
 import { inspection } from "./inspect.js";
@@ -16,12 +16,6 @@ import { pointAtLine, pointedLine } from "./pointed-line.js";
 import { FileTabs } from "./tabs.js";
 import { theme } from "./theme.js";
 import { wrapping } from "./wrapping.js";
-
-/** Lines count from 1. */
-export interface SourceLine {
-  file: string;
-  line: number;
-}
 
 /** Columns count characters from 1, as in a panic's message. */
 export interface Place extends SourceLine {

@@ -1,4 +1,5 @@
-;; This page compiles Nytrix to WebAssembly and runs it. Press Run, or Ctrl+Enter.
+;; This page compiles Nytrix to WebAssembly, and runs it: press Run.
+;; The Examples menu has a tour, an animation and a game.
 use std.core
 
 ;; With types, a function works on machine integers.

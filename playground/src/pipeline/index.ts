@@ -1,8 +1,8 @@
 // The Pipeline pane. It follows the program while it is on show, and costs nothing otherwise.
 
 import { create, element } from "../dom.js";
-import type { Editor, SourceLine } from "../editor/index.js";
-import type { Work } from "../project/index.js";
+import type { Editor } from "../editor/index.js";
+import type { SourceLine, Work } from "../project/index.js";
 import { messageOf } from "../status.js";
 import type { Compiler } from "../workers/compiler.js";
 import { drawGraph, drawLegend } from "./graph.js";
@@ -65,7 +65,7 @@ export class PipelinePane {
   async #load(revision: number): Promise<void> {
     if (pane.hidden || revision !== this.#revision) return;
     const stage = stageMenu.value as Stage;
-    functionMenu.disabled = stage === "ast" || stage === "imports";
+    functionMenu.disabled = stage === "imports";
     try {
       const found = await this.#compiler.call("explore", this.#read(), stage, this.#wanted);
       if (revision !== this.#revision) return;

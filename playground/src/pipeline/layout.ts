@@ -1,7 +1,7 @@
 // Finds the blocks and edges in a function's text, and places them. Lengths are in pixels.
 
 import { Graph as Layered, layout } from "@dagrejs/dagre";
-import type { Line } from "./stages.js";
+import type { Line } from "./line.js";
 
 /** The time to place them grows faster than their number. */
 export const MAX_BLOCKS = 300;

@@ -1,9 +1,8 @@
 // Draws lines of code, each of which may be linked to the source line that it came from.
 
 import { create } from "../dom.js";
-import type { SourceLine } from "../editor/index.js";
-import { ENTRY } from "../project/index.js";
-import type { Line } from "./stages.js";
+import { ENTRY, type SourceLine } from "../project/index.js";
+import type { Line } from "./line.js";
 
 const sources = new WeakMap<Element, SourceLine>();
 

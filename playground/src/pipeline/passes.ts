@@ -1,8 +1,9 @@
 // Draws what each pass did to a function.
 
 import { create } from "../dom.js";
+import type { Line } from "./line.js";
 import { drawLines } from "./listing.js";
-import type { Line, PassChange } from "./stages.js";
+import type { PassChange } from "./stages.js";
 
 const LINE_CLASSES: Record<string, string> = { "+": "added", "-": "removed" };
 

@@ -1,15 +1,14 @@
 // Cuts the compiler's dumps down to one stage of one function. It runs in the compiler's worker,
 // since the dumps of all passes come to megabytes.
 
-import { structuredPatch } from "diff";
 import { type CompileResult, type Counts, compile, type Dumps, type Pass } from "nytrix";
-import type { SourceLine } from "../editor/index.js";
-import { projectOf, type Work } from "../project/index.js";
+import { ENTRY, projectOf, type Work } from "../project/index.js";
+import { diff } from "./diff.js";
 import { type Graph, layOut, MAX_BLOCKS } from "./layout.js";
+import type { Line } from "./line.js";
+import { outline } from "./tree.js";
 
 const TOP_LEVEL = "<top-level>";
-/** Finding the shortest diff takes quadratic time. */
-const MAX_EDITS = 1000;
 /** More than this makes the page slow to lay out. */
 const MAX_LINES = 4000;
 const GONE = "The module does not have this function: it was inlined, or is never called.";
@@ -28,11 +27,6 @@ const DUMPS = {
 } satisfies Record<string, (keyof Dumps)[]>;
 
 export type Stage = keyof typeof DUMPS;
-
-export interface Line {
-  text: string;
-  source?: SourceLine;
-}
 
 export interface PassChange {
   name: string;
@@ -70,12 +64,16 @@ export async function explore(work: Work, stage: Stage, wanted: string): Promise
     ownFunctions: [...all.keys()].filter((name) => !isLibrary(name)).sort(),
     libraryFunctions: [...all.keys()].filter(isLibrary).sort(),
     chosen,
-    view: viewOf(stage, build, chosen),
+    view: viewOf(stage, work, build, chosen),
   };
 }
 
-function viewOf(stage: Stage, { ok, dumps, imports }: CompileResult, chosen: string): View {
-  if (stage === "ast" && dumps.ast) return listing(plainLines(dumps.ast), "");
+function viewOf(stage: Stage, { files }: Work, build: CompileResult, chosen: string): View {
+  const { ok, dumps, imports } = build;
+  if (stage === "ast" && dumps.ast) {
+    const source = files.find(({ name }) => name === ENTRY)?.text ?? "";
+    return listing(outline(dumps.ast, source, chosen), "The file has no statements.");
+  }
   if (stage === "ast" || !ok) return note("The program has errors. Run it to see them.");
   switch (stage) {
     case "lowered":
@@ -146,29 +144,9 @@ function follow(chosen: string, lowered: Line[], passes: Pass[]): View {
   let previous = lowered;
   const changes = passes.map(({ name, before, after, nyir }) => {
     const current = codeOf(nyir, chosen);
-    const hunks = diff(previous, current);
+    const hunks = diff(previous, current).map(shorten);
     previous = current;
     return { name, before, after, hunks };
   });
   return { kind: "passes", passes: changes };
-}
-
-function diff(before: Line[], after: Line[]): Line[][] {
-  const textOf = (lines: Line[]) => lines.map(({ text }) => `${text}\n`).join("");
-  const options = { context: 2, maxEditLength: MAX_EDITS };
-  const patch = structuredPatch("", "", textOf(before), textOf(after), "", "", options);
-  if (!patch) return [markAll("-", before), markAll("+", after)].map(shorten);
-  return patch.hunks.map(({ oldStart, newStart, lines }) => {
-    let [old, current] = [oldStart - 1, newStart - 1];
-    return lines.map((text) => {
-      const original = text.startsWith("-") ? before[old] : after[current];
-      if (!text.startsWith("+")) old++;
-      if (!text.startsWith("-")) current++;
-      return { ...original, text };
-    });
-  });
-}
-
-function markAll(sign: string, lines: Line[]): Line[] {
-  return lines.map((line) => ({ ...line, text: sign + line.text }));
 }

@@ -11,6 +11,12 @@ export interface SourceFile {
   text: string;
 }
 
+/** Lines count from 1. */
+export interface SourceLine {
+  file: string;
+  line: number;
+}
+
 export interface Work {
   /** One of them is the entry. */
   files: SourceFile[];

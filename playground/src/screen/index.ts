@@ -100,7 +100,10 @@ export class Screen {
     view.element.hidden = false;
     view.measure();
     // On a phone, the terminal's focus would raise the keyboard over it.
-    if (this.#isRunning && !matchMedia("(pointer: coarse)").matches) view.focus();
+    if (!this.#isRunning || matchMedia("(pointer: coarse)").matches) return;
+    const focused = document.activeElement;
+    const hasUserMoved = focused !== this.#focusedBefore && focused !== document.body;
+    if (!hasUserMoved || container.contains(focused)) view.focus();
   }
 
   #hideTerminal(): void {
