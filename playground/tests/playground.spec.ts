@@ -62,9 +62,11 @@ test("a flood of output is cut off, and says so", async ({ page }) => {
   await expect(output(page).locator(".stderr")).toContainText("wrote more than");
 });
 
-test("endless recursion is reported", async ({ page }) => {
+test("endless recursion is reported, and memory is capped", async ({ page }) => {
   await run(page, "fn down(n) { print(down(n + 1)) }\ndown(0)");
   await expect(output(page)).toContainText("stack overflow");
+  await run(page, "print(bool(malloc(600_000_000)), bool(malloc(600_000_000)))");
+  await expect(output(page)).toHaveText("true false");
 });
 
 test("a panic shows its line and its status", async ({ page }) => {
