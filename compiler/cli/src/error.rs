@@ -10,6 +10,8 @@ pub(crate) enum Error {
     Rejected,
     /// Whoever was reading standard output has gone.
     ClosedPipe,
+    /// An oracle has seen two forms of the program do different things.
+    Differs(String),
     Failed(String),
 }
 
@@ -29,6 +31,10 @@ impl Error {
             }
             Self::Rejected => 1,
             Self::ClosedPipe => nytrix_host_imports::host::CLOSED_PIPE_STATUS,
+            Self::Differs(message) => {
+                output::say(&format!("error: {message}\n"));
+                crate::INTERNAL_ERROR_STATUS
+            }
             Self::Failed(message) => {
                 output::say(&format!("error: {message}\n"));
                 1

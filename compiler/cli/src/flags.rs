@@ -10,6 +10,9 @@ use nytrix::{OptLevel, Options, Ownership};
 /// measurements.
 const DEFAULT_LEVEL: OptLevel = OptLevel::O2;
 
+/// The flags that leave an oracle no run of its own.
+const NO_ORACLE: [&str; 4] = ["output", "emit_only", "emit_wat", "nyir_run"];
+
 const USAGE: &str = "\
 ny [FLAGS] FILE [ARGS]...
        ny [FLAGS] -c CODE [ARGS]...
@@ -166,6 +169,12 @@ pub(crate) struct DebuggingFlags {
     /// Verify NYIR after lowering and after each pass
     #[arg(long)]
     pub(crate) nyir_verify: bool,
+    /// Run in the interpreter, and check that the module does the same in wasmtime
+    #[arg(long, conflicts_with_all = NO_ORACLE)]
+    pub(crate) native_result_oracle: bool,
+    /// Interpret the program after each pass, and name the first that changes what it does
+    #[arg(long, conflicts_with_all = NO_ORACLE)]
+    pub(crate) native_oracle_per_pass: bool,
     /// Collect garbage at every allocation
     #[arg(long)]
     pub(crate) gc_stress: bool,
@@ -210,11 +219,18 @@ impl RunFlags {
         options.whole_program = self.build.flto;
         options.no_simd = self.build.no_simd;
         options.verify = self.debugging.nyir_verify;
+        options.keep_stages = self.debugging.native_oracle_per_pass;
         options.gc_stress = self.debugging.gc_stress;
         options.clock = Some(crate::timings::clock);
         options.dumps = self.dumps.request();
         options.dumps.wat = self.build.emit_wat;
         options
+    }
+}
+
+impl DebuggingFlags {
+    pub(crate) fn has_oracle(&self) -> bool {
+        self.native_result_oracle || self.native_oracle_per_pass
     }
 }
 

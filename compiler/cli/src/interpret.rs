@@ -6,8 +6,12 @@ use nytrix_host_imports::host::{Ending, System};
 
 /// Gives the exit status.
 pub fn interpret(program: &Program, system: System) -> i32 {
+    interpret_with(system, |host| program.interpret(host))
+}
+
+pub(crate) fn interpret_with(system: System, run: impl FnOnce(&mut dyn Host) -> Outcome) -> i32 {
     let mut host = SystemHost { system, ending: None };
-    let outcome = program.interpret(&mut host);
+    let outcome = run(&mut host);
     let ending = host.ending.unwrap_or_else(|| match outcome {
         Outcome::Exit(status) => Ending::Exit(status),
         Outcome::StackOverflow => Ending::StackOverflow,

@@ -10,6 +10,7 @@ mod error;
 mod files;
 mod flags;
 mod interpret;
+mod oracle;
 mod output;
 mod report;
 mod run;

@@ -6,12 +6,12 @@ use std::io::{self, IsTerminal};
 
 use nytrix::Compiler;
 use nytrix_host_imports::Capability;
-use nytrix_host_imports::host::{Module, Streams, System};
+use nytrix_host_imports::host::{Module, Refusal, Streams, System};
 
 use crate::files::{DiskFiles, Entry};
 use crate::flags::RunFlags;
 use crate::timings::Timings;
-use crate::{Error, interpret, output, report};
+use crate::{Error, interpret, oracle, output, report};
 
 /// Gives the exit status.
 pub(crate) fn run(flags: &RunFlags) -> Result<i32, Error> {
@@ -54,6 +54,11 @@ impl Job<'_> {
             output::write(destination, program.wasm(), &files).map(|()| 0)
         } else if flags.build.emit_only {
             Ok(0)
+        } else if flags.debugging.has_oracle() {
+            let checks_backend = flags.debugging.native_result_oracle;
+            let backend = checks_backend.then(|| self.load(program.wasm())).transpose()?;
+            let system = self.system();
+            self.timings.measure("oracle", || oracle::run(program, backend.as_ref(), system))
         } else if flags.debugging.nyir_run {
             let system = self.system();
             Ok(self.timings.measure("interpret", || interpret(program, system)))
@@ -65,7 +70,8 @@ impl Job<'_> {
     fn start_compiled(&mut self, entry: Entry) -> Result<i32, Error> {
         let (RunFlags { build, dumps, debugging, .. }, name) = (self.flags, &self.name);
         let builds = build.output.is_some() || build.emit_only || build.emit_wat;
-        if builds || dumps.any() || debugging.nyir_run || debugging.gc_stress {
+        let debugs = debugging.nyir_run || debugging.gc_stress || debugging.has_oracle();
+        if builds || dumps.any() || debugs {
             let problem = format!("`{name}` is already compiled, and these flags need its source");
             return Err(Error::usage(&problem));
         }
@@ -75,11 +81,18 @@ impl Job<'_> {
     }
 
     fn execute(&mut self, wasm: &[u8]) -> Result<i32, Error> {
-        let refused = |refusal| Error::Failed(format!("cannot run `{}`: {refusal}", self.name));
-        let load = || Module::load(wasm, Capability::ALL);
-        let module = self.timings.measure("wasmtime", load).map_err(refused)?;
-        let system = self.system();
-        Ok(self.timings.measure("run", || module.run(system)).map_err(refused)?.status)
+        let (module, system) = (self.load(wasm)?, self.system());
+        let run = self.timings.measure("run", || module.run(system));
+        run.map(|run| run.status).map_err(|refusal| self.refused(refusal))
+    }
+
+    fn load(&mut self, wasm: &[u8]) -> Result<Module, Error> {
+        let module = self.timings.measure("wasmtime", || Module::load(wasm, Capability::ALL));
+        module.map_err(|refusal| self.refused(refusal))
+    }
+
+    fn refused(&self, refusal: Refusal) -> Error {
+        Error::Failed(format!("cannot run `{}`: {refusal}", self.name))
     }
 
     fn system(&self) -> System {

@@ -3,7 +3,7 @@
 use nytrix_nyir::interpreter::{self, Host, Outcome};
 pub use nytrix_opt::{Counts, PassReport};
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Stage};
 
 /// The result of compiling or checking a program.
 #[derive(Debug, Default)]
@@ -51,12 +51,19 @@ pub struct Dumps {
 pub struct Program {
     pub(crate) module: nytrix_nyir::Module,
     pub(crate) wasm: Vec<u8>,
+    pub(crate) stages: Vec<Stage>,
 }
 
 impl Program {
     /// The WebAssembly module.
     pub fn wasm(&self) -> &[u8] {
         &self.wasm
+    }
+
+    /// The program after lowering and after each pass that changed it. Empty without
+    /// [`Options::keep_stages`](crate::Options::keep_stages).
+    pub fn stages(&self) -> &[Stage] {
+        &self.stages
     }
 
     /// Runs the program in the NYIR interpreter. `host` answers the calls that the Wasm module

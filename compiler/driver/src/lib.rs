@@ -14,6 +14,7 @@ mod diagnostic;
 mod inspection;
 mod options;
 mod pipeline;
+mod stages;
 
 pub use build::{Build, Counts, Dumps, PassReport, Program};
 pub use diagnostic::{Diagnostic, Fix, Location, Severity};
@@ -22,6 +23,7 @@ pub use options::{
     DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError, Target,
 };
 pub use pipeline::Compiler;
+pub use stages::Stage;
 
 /// Running a [`Program`] without a WebAssembly engine.
 pub mod interpreter {

@@ -49,6 +49,8 @@ pub struct Options {
     pub no_simd: bool,
     /// Run the NYIR verifier after lowering and after each pass.
     pub verify: bool,
+    /// Keep the program as each pass leaves it, for [`Program::stages`](crate::Program::stages).
+    pub keep_stages: bool,
     /// Make the program collect garbage at every allocation.
     pub gc_stress: bool,
     /// Refuse to operate on a value that is declared `any`.

@@ -7,6 +7,7 @@ use nytrix_opt::{Capabilities, Observe, Preset, Remark};
 use nytrix_sema::{FunctionId, Library, Sema, Settings};
 
 use crate::comptime::Interpreter;
+use crate::stages::Collector;
 use crate::{Build, Diagnostic, Files, Inspection, Options, Ownership, Program, Target};
 
 /// Keeps what it has parsed of the library, so later builds are faster than the first. Builds share
@@ -120,13 +121,18 @@ impl Job<'_> {
             return None;
         }
 
+        let stages = Collector::default();
+        let keep_stage = |name, module: &Module| stages.add(name, module);
+        if options.keep_stages {
+            keep_stage("lowering", &module);
+        }
         let observe = Observe {
             verify: options.verify,
             report: dumps.passes || dumps.nyir_per_pass,
             dump: dumps.nyir_per_pass,
             remarks: dumps.remarks,
             clock: options.clock,
-            inspect: None,
+            inspect: options.keep_stages.then_some(&keep_stage),
         };
         let outcome = nytrix_opt::run(&mut module, &preset.passes(), observe);
         let outcome = outcome.map_err(|fault| sema.report(internal_error(&fault))).ok()?;
@@ -144,7 +150,7 @@ impl Job<'_> {
         self.build.dumps.wat = dumps.wat.then(|| {
             wasmprinter::print_bytes(&wasm).unwrap_or_else(|error| format!(";; {error}\n"))
         });
-        Some(Program { module, wasm })
+        Some(Program { module, wasm, stages: stages.into_stages() })
     }
 
     fn dump_syntax(&mut self, sema: &Sema) {

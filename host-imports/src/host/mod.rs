@@ -6,10 +6,12 @@
 mod admission;
 mod module;
 mod output;
+mod recording;
 mod system;
 mod terminal;
 mod wasi;
 
 pub use admission::Refusal;
 pub use module::{Module, Run};
+pub use recording::Recording;
 pub use system::{CLOSED_PIPE_STATUS, Ending, Streams, System};

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 use std::{fmt, thread};
 
 use super::output::Output;
+use super::recording::Tape;
 use super::terminal::{self, RawMode};
 
 /// What a shell reports for a command that a closed pipe ended: 128 + SIGPIPE.
@@ -73,6 +74,8 @@ pub struct System {
     started: Instant,
     inherited: bool,
     raw_mode: Option<RawMode>,
+    /// Present while the run is recorded, or is a replay.
+    pub(super) tape: Option<Tape>,
 }
 
 impl System {
@@ -88,6 +91,7 @@ impl System {
             started: Instant::now(),
             inherited,
             raw_mode: None,
+            tape: None,
         }
     }
 
@@ -99,6 +103,18 @@ impl System {
     /// Calls an import. An `i32` or a pointer is the low half of its `u64`, and a function without
     /// a result gives 0.
     pub fn call(
+        &mut self,
+        name: &str,
+        arguments: &[u64],
+        memory: &mut [u8],
+    ) -> Result<u64, Ending> {
+        match self.tape.clone() {
+            Some(tape) => tape.call(self, name, arguments, memory),
+            None => self.perform(name, arguments, memory),
+        }
+    }
+
+    pub(super) fn perform(
         &mut self,
         name: &str,
         arguments: &[u64],
@@ -142,6 +158,9 @@ impl System {
 
     /// Delivers the last of the output, reports an abnormal ending, and gives the exit status.
     pub fn finish(mut self, ending: Ending) -> i32 {
+        if let Some(tape) = &self.tape {
+            tape.finish(&ending);
+        }
         let flushed = self.output.flush();
         drop(self.raw_mode.take());
         let ending = match (ending, flushed.and(self.output.resume_stderr())) {

@@ -87,9 +87,13 @@ impl System {
                 self.wait_for_clock(memory, subscription, event, occurred)
             }
             ("clock_time_get" | "poll_oneoff", _) => Ok(NOT_SUPPORTED),
-            ("random_get", &[data, size]) => getrandom::fill(region(memory, data, size)?)
-                .map(|()| SUCCESS)
-                .map_err(|error| Ending::SystemError(format!("cannot get entropy: {error}"))),
+            ("random_get", &[data, size]) => {
+                for word in region(memory, data, size)?.chunks_mut(8) {
+                    let bits = self.call("entropy", &[], &mut [])?;
+                    word.copy_from_slice(&bits.to_le_bytes()[..word.len()]);
+                }
+                Ok(SUCCESS)
+            }
             _ => Err(Ending::Trap(format!("this host has no function `{name}` to call"))),
         }
     }

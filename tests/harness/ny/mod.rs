@@ -1,6 +1,7 @@
 //! `ny` from the outside: arguments in, streams, files and an exit status out.
 
 mod building;
+mod optimizing;
 mod reporting;
 mod running;
 mod searching;
@@ -21,7 +22,13 @@ use crate::test::Test;
 pub const ACT_AS_NY: &str = "NYTRIX_SUITE_ACTS_AS_NY";
 
 pub fn tests() -> Vec<Test> {
-    let groups = [running::tests(), building::tests(), reporting::tests(), searching::tests()];
+    let groups = [
+        running::tests(),
+        building::tests(),
+        optimizing::tests(),
+        reporting::tests(),
+        searching::tests(),
+    ];
     let tests = groups.into_iter().flatten();
     #[cfg(unix)]
     let tests = tests.chain(terminal::tests());
