@@ -7,6 +7,7 @@ mod diagnostics;
 mod docs;
 mod embedding;
 mod folders;
+mod generated;
 mod host;
 mod import_table;
 mod memory;
@@ -42,6 +43,7 @@ fn main() -> ExitCode {
         ("benchmarks", folders::benchmarks()),
         ("memory", memory::tests()),
         ("scale", folders::scale()),
+        ("generated", generated::tests()),
         ("cases", folders::cases()),
         ("examples", folders::examples()),
         ("docs", docs::tests()),
