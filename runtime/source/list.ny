@@ -54,6 +54,16 @@ fn list_get(list xs, int index) any {
    list_get_raw(xs, index)
 }
 
+;; For an item that should be no number, so that raw storage is a rare case.
+@inline
+fn list_get_object(list xs, int index) any {
+   if less_unsigned(index, xs.values) { return value_at(xs.items, index) }
+   list_get_object_slowly(xs, index)
+}
+
+@cold
+fn list_get_object_slowly(list xs, int index) any { list_get_raw(xs, index) }
+
 @noinline
 fn list_get_raw(list xs, int index) any { list_item(xs, list_position_to_read(xs, index)) }
 
@@ -136,6 +146,19 @@ fn list_set(list xs, int index, any item) {
       list_set_raw(xs, index, item)
    }
 }
+
+;; For an item that is no number.
+@inline
+fn list_set_object(list xs, int index, any item) {
+   if less_unsigned(index, xs.values) {
+      put_value(xs.items, index, item)
+   } else {
+      list_set_object_slowly(xs, index, item)
+   }
+}
+
+@cold
+fn list_set_object_slowly(list xs, int index, any item) { list_set_raw(xs, index, item) }
 
 @noinline
 fn list_set_raw(list xs, int index, any item) {

@@ -226,7 +226,8 @@ named! {
     Remainder = "remainder",
 }}
 
-/// A class of memory. Accesses of different classes never overlap.
+/// A class of memory. Accesses of different classes never overlap, except that `RAW` covers
+/// `VALUES` and `NUMBERS`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Alias(pub(crate) u8);
 
@@ -236,10 +237,13 @@ impl Alias {
     pub const RAW: Alias = Alias(0);
     /// Fields that only their object's construction writes.
     pub const IMMUTABLE: Alias = Alias(1);
+    /// The items of a buffer or a tuple that are values, and those that are raw numbers.
+    pub const VALUES: Alias = Alias(7);
+    pub const NUMBERS: Alias = Alias(63);
 
     /// A field of the list, whose lengths are worth classes that nothing shares.
     pub fn list_field(index: usize) -> Alias {
-        Alias(2 + (index % 6) as u8)
+        Alias(2 + (index % 5) as u8)
     }
 
     pub fn field(kind: u32, index: usize) -> Alias {
@@ -247,7 +251,7 @@ impl Alias {
     }
 
     pub fn global(global: GlobalId) -> Alias {
-        Alias(45 + (global.as_u32() % 19) as u8)
+        Alias(45 + (global.as_u32() % 18) as u8)
     }
 
     pub fn index(self) -> usize {
@@ -257,6 +261,24 @@ impl Alias {
     /// This class in a set of classes.
     pub fn bit(self) -> u64 {
         1 << self.0
+    }
+
+    /// The set of the classes that a store of this one may change.
+    pub fn overlapping(self) -> u64 {
+        match self {
+            Self::RAW => self.bit() | Self::VALUES.bit() | Self::NUMBERS.bit(),
+            Self::VALUES | Self::NUMBERS => self.bit() | Self::RAW.bit(),
+            _ => self.bit(),
+        }
+    }
+
+    pub fn overlaps(self, other: Alias) -> bool {
+        self.overlapping() & other.bit() != 0
+    }
+
+    /// Whether every object of the right kind has such a place, so that no check guards it.
+    pub fn is_field(self) -> bool {
+        !Self::RAW.overlaps(self)
     }
 }
 
@@ -385,9 +407,9 @@ impl Op {
     #[inline]
     pub fn writes(self) -> u64 {
         match self {
-            Op::Store(access) => access.alias.bit(),
+            Op::Store(access) => access.alias.overlapping(),
             Op::GlobalSet(global) => Alias::global(global).bit(),
-            Op::MemoryCopy | Op::MemoryFill | Op::MemoryGrow => Alias::RAW.bit(),
+            Op::MemoryCopy | Op::MemoryFill | Op::MemoryGrow => Alias::RAW.overlapping(),
             _ => 0,
         }
     }

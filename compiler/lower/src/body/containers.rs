@@ -182,6 +182,12 @@ impl Body<'_, '_, '_> {
         dict
     }
 
+    /// As [`unboxed`], for an access by index, which also has a form for items that are never raw.
+    fn indexed(&mut self, item: Type) -> &'static str {
+        let is_object = raw_type(item) == Raw::Val && self.lowerer.kinds(item).is_some();
+        if is_object { "_object" } else { unboxed(item) }
+    }
+
     /// `wanted` is the type that the element is about to meet.
     pub(super) fn index(&mut self, operands: &[Expr; 2], wanted: Type) -> Operand {
         let [container, index] = self.operands(operands);
@@ -189,7 +195,8 @@ impl Body<'_, '_, '_> {
         match (container.ty.kind(), index.ty) {
             (Type::Dict(_), _) => self.runtime("dict_get", &[container, index, nil]),
             (Type::List(_), Type::INT) => {
-                self.runtime(&format!("list_get{}", unboxed(wanted)), &[container, index])
+                let name = format!("list_get{}", self.indexed(wanted));
+                self.runtime(&name, &[container, index])
             }
             (Type::Str, Type::INT) => self.runtime("str_get", &[container, index]),
             (Type::Bytes, Type::INT) => self.runtime("bytes_read", &[container, index]),
@@ -202,7 +209,8 @@ impl Body<'_, '_, '_> {
         match (operands[0].ty, operands[1].ty, operands[2].ty) {
             (Type::Dict(_), ..) => self.runtime("dict_set", &operands),
             (Type::List(_), Type::INT, item) => {
-                self.runtime(&format!("list_set{}", unboxed(item)), &operands)
+                let name = format!("list_set{}", self.indexed(item));
+                self.runtime(&name, &operands)
             }
             (Type::Bytes, Type::INT, Type::INT) => self.runtime("bytes_write", &operands),
             _ => self.runtime("index_write", &operands),

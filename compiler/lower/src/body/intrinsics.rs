@@ -15,10 +15,13 @@ use crate::objects::raw_result;
 fn instruction(name: &str) -> Option<Op> {
     let raw = |width, offset| Access { width, offset, alias: Alias::RAW };
     let item = |width| raw(width, object::ITEMS_OFFSET);
+    let word = |alias| Access { alias, ..item(Width::Eight) };
     Some(match name {
-        "int_at" | "float_at" | "value_at" => Op::Load(item(Width::Eight)),
+        "int_at" | "float_at" => Op::Load(word(Alias::NUMBERS)),
+        "value_at" => Op::Load(word(Alias::VALUES)),
         "u32_at" => Op::Load(item(Width::Four)),
-        "put_int" | "put_float" | "put_value" => Op::Store(item(Width::Eight)),
+        "put_int" | "put_float" => Op::Store(word(Alias::NUMBERS)),
+        "put_value" => Op::Store(word(Alias::VALUES)),
         "put_u32" => Op::Store(item(Width::Four)),
         "peek_ptr" => Op::Load(raw(Width::of_bits(Raw::Ptr.bits()), 0)),
         "poke_ptr" => Op::Store(raw(Width::of_bits(Raw::Ptr.bits()), 0)),

@@ -41,7 +41,7 @@ impl Summaries {
         for (id, function) in module.functions.iter() {
             let own = &mut summaries.functions[id];
             own.collects = Some(id) == collector;
-            own.writes = if function.import.is_some() { Alias::RAW.bit() } else { 0 };
+            own.writes = if function.import.is_some() { Alias::RAW.overlapping() } else { 0 };
             if function.may_reenter() {
                 (own.collects, own.writes) = (true, Effects::ALL_WRITES);
             }

@@ -2,7 +2,7 @@
 //! passes there are. All of it holds for arithmetic that wraps.
 
 use nytrix_nyir::{BinaryOp, Block, Condition, Function, Inst, Op, Type, Value, eval};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Exit, Loop, Nest};
 use crate::emit::Emitter;
@@ -105,10 +105,17 @@ pub struct Evolution<'a> {
 
 impl<'a> Evolution<'a> {
     pub fn of(function: &Function, nest: &'a Nest, inside: &'a Loop) -> Self {
+        Self::with_settled(function, nest, inside, &FxHashSet::default())
+    }
+
+    /// `settled` are in the loop, but the same in each pass. Before [`Self::first`] meets one,
+    /// [`Self::settle`] has to name its value.
+    pub fn with_settled(function: &Function, nest: &'a Nest, inside: &'a Loop, settled: &FxHashSet<Value>) -> Self {
         let mut evolution =
             Self { nest, inside, steps: Default::default(), firsts: Default::default() };
         for value in inside.insts(function) {
             let step = match (function[value].ty, function[value].op) {
+                _ if settled.contains(&value) => Some(Step::NONE),
                 (Some(Type::I64 | Type::Ptr), Op::Phi) if nest.homes[value] == inside.header => {
                     evolution.step_of_phi(function, value)
                 }
@@ -120,6 +127,10 @@ impl<'a> Evolution<'a> {
             evolution.steps.extend(step.map(|step| (value, step)));
         }
         evolution
+    }
+
+    pub fn settle(&mut self, value: Value, before_loop: Value) {
+        self.firsts.insert(value, before_loop);
     }
 
     pub fn is_invariant(&self, value: Value) -> bool {

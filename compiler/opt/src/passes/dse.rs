@@ -23,7 +23,7 @@ pub fn run(function: &mut Function) {
                 }
                 Op::Store(_) | Op::GlobalSet(_) if later.len() < WINDOW => later.push(value),
                 op if let Some(class) = op.reads() => {
-                    later.retain(|&store| function[store].op.writes() != class.bit())
+                    later.retain(|&store| function[store].op.writes() & class.overlapping() == 0)
                 }
                 // The collector reads everything.
                 Op::Call(_) | Op::CallIndirect | Op::New(_) | Op::Tag(_) | Op::MemoryCopy => {

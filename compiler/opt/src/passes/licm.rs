@@ -81,7 +81,7 @@ pub fn can_speculate(function: &Function, value: Value, volatile: &Table<GlobalI
             .as_constant(inst.args[1])
             .is_some_and(|divisor| nytrix_nyir::eval::signed(function.type_of(value), divisor) > 0),
         Op::Load(access) => {
-            access.alias != Alias::RAW && function.type_of(inst.args[0]) == Type::Val
+            access.alias.is_field() && function.type_of(inst.args[0]) == Type::Val
         }
         Op::GlobalGet(global) => !volatile[global],
         op => op.is_pure(),

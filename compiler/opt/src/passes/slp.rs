@@ -164,8 +164,8 @@ impl Packer<'_> {
             let touches = match op {
                 // The first store moves as well, and stays behind the loads.
                 _ if passed == self.stores[0] => false,
-                Op::Load(access) => is_store && access.alias == word.access.alias,
-                Op::Store(access) | Op::Init(access) => access.alias == word.access.alias,
+                Op::Load(access) => is_store && access.alias.overlaps(word.access.alias),
+                Op::Store(access) | Op::Init(access) => access.alias.overlaps(word.access.alias),
                 _ => op.has_effect() || self.facts.may_collect(op),
             };
             !touches

@@ -239,8 +239,8 @@ impl Guesses {
                 let inputs = args.into_iter().filter(|_| inst.ty == Some(Type::Val));
                 return inputs.fold(so_far, |joined, input| self.join(joined, input));
             }
+            Op::Narrow(kinds) if kinds == Kinds::ANY || last.sorts == Sorts::NONE => return last,
             Op::Narrow(Kinds::LIST) => return Guess { sorts: Sorts::LIST, ..last },
-            Op::Narrow(Kinds::ANY) => return last,
             Op::GlobalGet(global) => return self.cell(Cell::Global(global)),
             Op::GlobalSet(global) => self.flow(last, Cell::Global(global)),
             Op::Load(access) => return self.cell(Cell::Field(access)),

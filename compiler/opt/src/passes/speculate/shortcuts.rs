@@ -44,9 +44,10 @@ fn role_of(function: &Function) -> Role {
     let Some(("rt" | "std", name)) = function.name.split_once(':') else { return Role::Other };
     match name {
         "list_new" => Role::Makes,
-        "index_read" | "index_read_or_zero" | "iteration_item" | "list_get" => Role::Reads,
+        "index_read" | "index_read_or_zero" | "iteration_item" => Role::Reads,
+        "list_get" | "list_get_object" => Role::Reads,
         "get" | "_get_item" | "pop" | "_pop_item" | "list_pop" => Role::Takes,
-        "index_write" | "list_set" => Role::Writes,
+        "index_write" | "list_set" | "list_set_object" => Role::Writes,
         "list_set_int" | "list_set_float" | "append" | "put" => Role::Adds,
         _ if ["list_append", "_append_", "_put_"].iter().any(|start| name.starts_with(start)) => {
             Role::Adds

@@ -1,0 +1,84 @@
+//! Finds what is the same in each pass, but had to stay in the loop because a check guards it: the
+//! row of `table[i][j]` in a loop over `j`, its length, and the checks themselves.
+
+use nytrix_nyir::{Alias, Block, Function, Op, Terminator, Type, Value};
+use rustc_hash::FxHashSet;
+
+use crate::emit::Emitter;
+use crate::facts::Facts;
+use crate::loops::evolution::Evolution;
+use crate::loops::{Exit, Loop, Nest};
+use crate::passes::licm::can_speculate;
+
+enum Item {
+    Inst(Value),
+    Check(Exit),
+}
+
+/// In the order in which a pass meets them.
+#[derive(Default)]
+pub struct Settled {
+    items: Vec<Item>,
+    pub values: FxHashSet<Value>,
+    /// The blocks that end in a settled check, and where they go on.
+    pub checks: Vec<(Block, Block)>,
+}
+
+impl Settled {
+    pub fn of(function: &Function, facts: &Facts, nest: &Nest, inside: &Loop) -> Self {
+        let effects = inside.insts(function).map(|value| facts.summaries.of_op(function[value].op));
+        let written = effects.fold(0, |written, effects| written | effects.writes);
+        let mut settled = Self::default();
+        let is_known = |settled: &Self, value| nest.is_invariant(value, inside) || settled.values.contains(&value);
+        // What a check justifies stands right behind it.
+        let mut justified = None;
+        for &block in inside.blocks.iter().filter(|&&block| nest.always_runs(block, inside)) {
+            for &value in &function.blocks[block].insts {
+                let inst = &function[value];
+                let is_guarded = matches!(inst.op, Op::Load(_) | Op::Narrow(_) | Op::Untag(_));
+                let can_move = can_speculate(function, value, &facts.volatile)
+                    || (is_guarded && justified == Some(block));
+                if can_move
+                    && !matches!(inst.op, Op::Tag(_))
+                    && inst.ty != Some(Type::Ptr)
+                    && inst.op.reads().map_or(0, Alias::bit) & written == 0
+                    && inst.args.iter().all(|&arg| is_known(&settled, arg))
+                {
+                    settled.values.insert(value);
+                    settled.items.push(Item::Inst(value));
+                }
+            }
+            if let Some(exit) = super::check_at(function, nest, inside, block)
+                && is_known(&settled, exit.test)
+            {
+                settled.items.push(Item::Check(exit));
+                settled.checks.push((block, exit.inside));
+                justified = Some(exit.inside).filter(|&next| only_follows(function, inside, block, next));
+            }
+        }
+        settled
+    }
+
+    /// Repeats it all before the loop. A check that fails goes to `failed`.
+    pub fn emit(&self, emitter: &mut Emitter, evolution: &mut Evolution, failed: Block) {
+        for item in &self.items {
+            match *item {
+                Item::Inst(value) => {
+                    let mut inst = emitter.function[value].clone();
+                    inst.args.iter_mut().for_each(|arg| *arg = evolution.first(emitter, *arg));
+                    evolution.settle(value, emitter.function.append(emitter.block, inst));
+                }
+                Item::Check(Exit { test, stays_if, .. }) => {
+                    let (test, next) = (evolution.first(emitter, test), emitter.function.add_block());
+                    let targets = if stays_if { [next, failed] } else { [failed, next] };
+                    emitter.function.blocks[emitter.block].terminator = Terminator::Branch(test, targets);
+                    emitter.block = next;
+                }
+            }
+        }
+    }
+}
+
+fn only_follows(function: &Function, inside: &Loop, block: Block, next: Block) -> bool {
+    inside.blocks.iter().all(|&other| other == block || !function.successors(other).contains(&next))
+}
