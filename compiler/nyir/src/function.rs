@@ -353,8 +353,8 @@ impl Function {
     /// Rewrites every operation, as after the module's entities got new numbers.
     pub fn map_ops(&mut self, map: impl Fn(Op) -> Op) {
         self.values.values_mut().for_each(|inst| inst.op = map(inst.op));
-        self.floating =
-            self.floating.drain().map(|((op, ty), value)| ((map(op), ty), value)).collect();
+        let moved: Vec<_> = self.floating.extract_if(|&(op, _), _| map(op) != op).collect();
+        self.floating.extend(moved.into_iter().map(|((op, ty), value)| ((map(op), ty), value)));
     }
 
     /// Tells the PHIs of `block` that the edge from `old` now comes from `new`.

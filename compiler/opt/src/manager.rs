@@ -3,6 +3,7 @@
 use nytrix_nyir::{Function, Module, text, verify};
 
 use crate::facts::{Facts, Remark};
+use crate::loops::Nest;
 
 #[derive(Clone, Copy)]
 pub struct Pass {
@@ -14,6 +15,8 @@ pub struct Pass {
 enum Scope {
     Function(fn(&mut Function)),
     Informed(fn(&mut Function, &Facts)),
+    /// Tells whether it changed the function.
+    Loops(fn(&mut Function, &Facts, &Nest) -> bool),
     Module(fn(&mut Module)),
 }
 
@@ -24,6 +27,13 @@ impl Pass {
 
     pub(crate) const fn informed(name: &'static str, run: fn(&mut Function, &Facts)) -> Self {
         Self { name, scope: Scope::Informed(run) }
+    }
+
+    pub(crate) const fn loops(
+        name: &'static str,
+        run: fn(&mut Function, &Facts, &Nest) -> bool,
+    ) -> Self {
+        Self { name, scope: Scope::Loops(run) }
     }
 
     pub(crate) const fn module(name: &'static str, run: fn(&mut Module)) -> Self {
@@ -101,12 +111,24 @@ pub fn run(module: &mut Module, passes: &[Pass], observe: Observe) -> Result<Out
     check(module, "lowering")?;
     let is_watched = observe.verify || observe.report || observe.inspect.is_some();
     let mut outcome = Outcome::default();
-    let mut facts = None;
+    let (mut facts, mut done) = (None, 0);
     // Unwatched, a function goes through a whole stretch of passes while it is in the cache.
-    for stretch in passes.chunk_by(|a, b| !is_watched && can_follow(a, b)) {
+    let is_local = |pass: &Pass| !matches!(pass.scope, Scope::Module(_));
+    for stretch in passes.chunk_by(|a, b| !is_watched && is_local(a) && is_local(b)) {
         let before = observe.report.then(|| Counts::of(module));
         let (name, start) = (stretch[0].name, now());
-        run_stretch(module, stretch, &mut facts, observe.remarks);
+        if let Scope::Module(run) = stretch[0].scope {
+            facts = None;
+            run(module);
+        } else {
+            // Watched or not, they are gathered right after a pass over the module.
+            let mut coming = passes[done..].iter().take_while(|pass| is_local(pass));
+            if facts.is_none() && coming.any(|pass| !matches!(pass.scope, Scope::Function(_))) {
+                facts = Some(Facts::of(module, observe.remarks));
+            }
+            module.bodies_mut().for_each(|(_, function)| run_on(function, stretch, facts.as_ref()));
+        }
+        done += stretch.len();
         let seconds = now() - start;
         outcome.remarks.extend(facts.iter().flat_map(Facts::take_remarks));
         check(module, name)?;
@@ -119,31 +141,21 @@ pub fn run(module: &mut Module, passes: &[Pass], observe: Observe) -> Result<Out
     Ok(outcome)
 }
 
-/// Facts must be gathered at the same points whether or not the passes are watched.
-fn can_follow(earlier: &Pass, later: &Pass) -> bool {
-    matches!(
-        (earlier.scope, later.scope),
-        (Scope::Informed(_), Scope::Informed(_) | Scope::Function(_))
-            | (Scope::Function(_), Scope::Function(_))
-    )
-}
-
-fn run_stretch(module: &mut Module, passes: &[Pass], facts: &mut Option<Facts>, remarks: bool) {
-    match passes[0].scope {
-        Scope::Module(run) => {
-            *facts = None;
-            return run(module);
-        }
-        Scope::Informed(_) if facts.is_none() => *facts = Some(Facts::of(module, remarks)),
-        Scope::Informed(_) | Scope::Function(_) => {}
-    }
-    for (_, function) in module.bodies_mut() {
-        for pass in passes {
-            match (pass.scope, &*facts) {
-                (Scope::Function(run), _) => run(function),
-                (Scope::Informed(run), Some(facts)) => run(function, facts),
-                _ => {}
+fn run_on(function: &mut Function, passes: &[Pass], facts: Option<&Facts>) {
+    // Present while it describes the function.
+    let mut nest = None;
+    for pass in passes {
+        match (pass.scope, facts) {
+            (Scope::Function(run), _) => run(function),
+            (Scope::Informed(run), Some(facts)) => run(function, facts),
+            (Scope::Loops(run), Some(facts)) => {
+                let found = nest.get_or_insert_with(|| Nest::of(function, facts));
+                if !found.as_ref().is_some_and(|found| run(function, facts, found)) {
+                    continue;
+                }
             }
+            _ => {}
         }
+        nest = None;
     }
 }

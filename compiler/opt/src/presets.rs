@@ -43,17 +43,17 @@ const CSE: Pass = Pass::informed("cse", passes::cse::run);
 const SCALARS: Pass = Pass::function("scalar-replacement", passes::scalars::run);
 
 const CANONICAL: Pass = Pass::function("canonical-loops", passes::canonical_loops::run);
-const ROTATE: Pass = Pass::informed("rotate", passes::rotate::run);
+const ROTATE: Pass = Pass::loops("rotate", passes::rotate::run);
 const LICM: Pass = Pass::informed("licm", passes::licm::run);
-const COLD_PATHS: Pass = Pass::informed("cold-paths", passes::cold_paths::run);
-const EVOLUTION: Pass = Pass::informed("scalar-evolution", passes::scalar_evolution::run);
-const RANGE_CHECKS: Pass = Pass::informed("range-checks", passes::range_checks::run);
-const SELECTS: Pass = Pass::informed("if-conversion", passes::if_conversion::run);
-const VECTORIZE: Pass = Pass::informed("vectorize", passes::vectorize::run);
-const UNROLL: Pass = Pass::informed("unroll", passes::unroll::run);
+const COLD_PATHS: Pass = Pass::loops("cold-paths", passes::cold_paths::run);
+const EVOLUTION: Pass = Pass::loops("scalar-evolution", passes::scalar_evolution::run);
+const RANGE_CHECKS: Pass = Pass::loops("range-checks", passes::range_checks::run);
+const SELECTS: Pass = Pass::loops("if-conversion", passes::if_conversion::run);
+const VECTORIZE: Pass = Pass::loops("vectorize", passes::vectorize::run);
+const UNROLL: Pass = Pass::loops("unroll", passes::unroll::run);
 const SLP: Pass = Pass::informed("slp", passes::slp::run);
-const STRENGTH: Pass = Pass::informed("strength-reduction", passes::strength::run);
-const INDUCTION: Pass = Pass::informed("induction-variables", passes::induction::run);
+const STRENGTH: Pass = Pass::loops("strength-reduction", passes::strength::run);
+const INDUCTION: Pass = Pass::loops("induction-variables", passes::induction::run);
 
 const GLOBALS: Pass = Pass::module("constant-globals", passes::constant_globals::run);
 const SPECIALIZE: Pass = Pass::module("specialize", passes::specialize::run);
@@ -75,7 +75,7 @@ const CALLS_AGAIN: &[Pass] = &[SCCP, TAGS, CSE, SIMPLIFY, SPECIALIZE, INLINE_EAG
 const SCALAR: &[Pass] = &[UNREACHED, TAIL_CALLS, SCALARS, SCCP, TAGS, CSE, DSE, SIMPLIFY];
 const LOOPS: &[Pass] =
     &[CANONICAL, ROTATE, COLD_PATHS, CANONICAL, LICM, EVOLUTION, RANGE_CHECKS, SELECTS];
-const LOWERING: &[Pass] = &[SINK_TAGS, EXPAND, INLINE_MARKED, UNREACHED, CSE, SIMPLIFY];
+const LOWERING: &[Pass] = &[SINK_TAGS, EXPAND, INLINE_MARKED, UNREACHED];
 const FINISH: &[Pass] = &[PANICS, ROOTS, UNREACHED];
 
 impl Preset {

@@ -77,9 +77,8 @@ pub enum Visit {
 
 pub struct Dominators {
     parents: Table<Block, Block>,
-    /// When the walk enters and leaves each block.
-    times: Table<Block, (u32, u32)>,
-    walk: Vec<Visit>,
+    /// Each block's number in a preorder of the tree, and how many blocks are below it.
+    spans: Table<Block, (u32, u32)>,
 }
 
 impl Dominators {
@@ -104,24 +103,18 @@ impl Dominators {
             first_round = false;
         }
 
-        let mut children: Table<Block, SmallVec<[Block; 4]>> =
-            Table::with_capacity(function.blocks.len());
-        function.blocks.keys().skip(1).for_each(|block| children[parents[block]].push(block));
-        let mut times: Table<Block, (u32, u32)> = Table::with_capacity(function.blocks.len());
-        let mut walk = Vec::with_capacity(function.blocks.len() * 2);
-        let mut pending = vec![(Function::ENTRY, false)];
-        while let Some((block, leaving)) = pending.pop() {
-            if leaving {
-                times[block].1 = walk.len() as u32;
-                walk.push(Visit::Leave);
-            } else {
-                times[block].0 = walk.len() as u32;
-                walk.push(Visit::Enter(block));
-                pending.push((block, true));
-                pending.extend(children[block].iter().rev().map(|&child| (child, false)));
-            }
+        // A parent comes before its children, so neither sweep needs a stack.
+        let mut spans: Table<Block, (u32, u32)> = Table::with_capacity(function.blocks.len());
+        for block in function.blocks.keys().skip(1).rev() {
+            spans[parents[block]].1 += spans[block].1 + 1;
         }
-        Self { parents, times, walk }
+        let mut taken: Table<Block, u32> = Table::with_capacity(function.blocks.len());
+        for block in function.blocks.keys().skip(1) {
+            let parent = parents[block];
+            spans[block].0 = spans[parent].0 + taken[parent] + 1;
+            taken[parent] += spans[block].1 + 1;
+        }
+        Self { parents, spans }
     }
 
     /// The immediate dominator. The entry is its own.
@@ -131,12 +124,24 @@ impl Dominators {
 
     #[inline]
     pub fn dominates(&self, above: Block, below: Block) -> bool {
-        self.times[above].0 <= self.times[below].0 && self.times[below].1 <= self.times[above].1
+        let (number, descendants) = self.spans[above];
+        self.spans[below].0.wrapping_sub(number) <= descendants
     }
 
     /// Children are entered in the order of the blocks.
-    pub fn walk(&self) -> impl Iterator<Item = Visit> {
-        self.walk.iter().copied()
+    pub fn walk(&self, function: &Function) -> Vec<Visit> {
+        let mut preorder = vec![Function::ENTRY; function.blocks.len()];
+        function.blocks.keys().for_each(|block| preorder[self.spans[block].0 as usize] = block);
+        let (mut walk, mut open) = (Vec::with_capacity(preorder.len() * 2), Vec::new());
+        for block in preorder {
+            while open.pop_if(|above| !self.dominates(*above, block)).is_some() {
+                walk.push(Visit::Leave);
+            }
+            open.push(block);
+            walk.push(Visit::Enter(block));
+        }
+        walk.extend(open.iter().map(|_| Visit::Leave));
+        walk
     }
 }
 

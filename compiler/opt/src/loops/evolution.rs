@@ -110,7 +110,12 @@ impl<'a> Evolution<'a> {
 
     /// `settled` are in the loop, but the same in each pass. Before [`Self::first`] meets one,
     /// [`Self::settle`] has to name its value.
-    pub fn with_settled(function: &Function, nest: &'a Nest, inside: &'a Loop, settled: &FxHashSet<Value>) -> Self {
+    pub fn with_settled(
+        function: &Function,
+        nest: &'a Nest,
+        inside: &'a Loop,
+        settled: &FxHashSet<Value>,
+    ) -> Self {
         let mut evolution =
             Self { nest, inside, steps: Default::default(), firsts: Default::default() };
         for value in inside.insts(function) {

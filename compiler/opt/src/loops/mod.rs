@@ -67,6 +67,7 @@ pub struct Exit {
 /// The loops of a function that are worth the effort: those that are innermost and not cold.
 pub struct Nest {
     pub loops: Vec<Loop>,
+    pub cfg: Cfg,
     pub dominators: Dominators,
     pub cold: Table<Block, bool>,
     pub homes: Table<Value, Block>,
@@ -92,6 +93,7 @@ impl Nest {
         let loops: Vec<_> = canonical.collect();
         (!loops.is_empty() && !all.irreducible).then(|| Self {
             loops,
+            cfg,
             dominators,
             cold,
             homes: function.homes(),

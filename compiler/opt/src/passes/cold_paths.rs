@@ -11,8 +11,10 @@ use crate::loops::{Loop, Nest};
 /// A larger loop is not worth its copy.
 const LARGEST: usize = 400;
 
-pub fn run(function: &mut Function, facts: &Facts) {
-    let Some(nest) = Nest::of(function, facts).filter(|_| !function.catches()) else { return };
+pub fn run(function: &mut Function, facts: &Facts, nest: &Nest) -> bool {
+    if function.catches() {
+        return false;
+    }
     let pinned = pinned_blocks(function);
     let is_worth_it = |inside: &&Loop| {
         let mut calling =
@@ -24,7 +26,7 @@ pub fn run(function: &mut Function, facts: &Facts) {
     };
     let chosen: Vec<_> = nest.loops.iter().filter(is_worth_it).collect();
     if chosen.is_empty() {
-        return;
+        return false;
     }
     let blocks = chosen.iter().flat_map(|inside| inside.blocks.iter().copied());
     let mut duplicator = Duplicator::new(function, blocks);
@@ -41,4 +43,5 @@ pub fn run(function: &mut Function, facts: &Facts) {
     duplicator.finish(function);
     super::cse::run(function, facts);
     super::simplify(function);
+    true
 }

@@ -11,13 +11,11 @@ use crate::loops::Nest;
 /// The instructions of both arms, and the `select`s.
 const MOST_WORK: usize = 4;
 
-pub fn run(function: &mut Function, facts: &Facts) {
-    let Some(nest) = Nest::of(function, facts) else { return };
-    let cfg = Cfg::of(function);
+pub fn run(function: &mut Function, _: &Facts, nest: &Nest) -> bool {
     let mut changed = false;
     for inside in &nest.loops {
         for &block in &inside.blocks {
-            if let Some(choice) = Choice::at(function, &cfg, block)
+            if let Some(choice) = Choice::at(function, &nest.cfg, block)
                 && inside.contains(choice.join)
                 && choice.join != inside.header
                 && choice.is_cheap(function)
@@ -31,6 +29,7 @@ pub fn run(function: &mut Function, facts: &Facts) {
         function.tidy();
         simplify_cfg::run(function);
     }
+    changed
 }
 
 /// A branch whose two ways meet again after at most one block each.

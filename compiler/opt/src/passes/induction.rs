@@ -12,12 +12,11 @@ use crate::rewrite::Replacements;
 /// How many of a header's PHIs are compared with one another.
 const MOST_PHIS: usize = 16;
 
-pub fn run(function: &mut Function, facts: &Facts) {
-    let Some(nest) = Nest::of(function, facts) else { return };
+pub fn run(function: &mut Function, _: &Facts, nest: &Nest) -> bool {
     let (uses, mut replacements, mut changed) =
         (function.use_counts(), Replacements::default(), false);
     for inside in &nest.loops {
-        let mut evolution = Evolution::of(function, &nest, inside);
+        let mut evolution = Evolution::of(function, nest, inside);
         let course = |phi: Value| Some((inside.inputs(function, phi)[0], evolution.step(phi)?));
         let phis = function.phis(inside.header);
         for (position, &phi) in phis.iter().enumerate().take(MOST_PHIS) {
@@ -28,9 +27,11 @@ pub fn run(function: &mut Function, facts: &Facts) {
         }
         changed |= end_by_pointer(function, &mut evolution, &uses).is_some();
     }
-    if replacements.apply(function) || changed {
+    let changed = replacements.apply(function) || changed;
+    if changed {
         super::simplify(function);
     }
+    changed
 }
 
 fn end_by_pointer(

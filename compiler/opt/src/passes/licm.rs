@@ -80,9 +80,7 @@ pub fn can_speculate(function: &Function, value: Value, volatile: &Table<GlobalI
         Op::Binary(op) if op.is_division() && !function.type_of(value).is_float() => function
             .as_constant(inst.args[1])
             .is_some_and(|divisor| nytrix_nyir::eval::signed(function.type_of(value), divisor) > 0),
-        Op::Load(access) => {
-            access.alias.is_field() && function.type_of(inst.args[0]) == Type::Val
-        }
+        Op::Load(access) => access.alias.is_field() && function.type_of(inst.args[0]) == Type::Val,
         Op::GlobalGet(global) => !volatile[global],
         op => op.is_pure(),
     }

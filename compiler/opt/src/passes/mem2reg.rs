@@ -92,7 +92,7 @@ fn rename(
     let read = |function: &mut Function, held: Option<Value>, slot: Slot| {
         held.unwrap_or_else(|| function.constant(function.slots[slot], 0))
     };
-    for visit in dominators.walk() {
+    for visit in dominators.walk(function) {
         let Visit::Enter(block) = visit else {
             undo.drain(scopes.pop().unwrap_or(0)..)
                 .rev()

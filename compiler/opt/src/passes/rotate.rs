@@ -9,8 +9,10 @@ use crate::loops::{Loop, Nest};
 
 const LARGEST_TEST: usize = 16;
 
-pub fn run(function: &mut Function, facts: &Facts) {
-    let Some(nest) = Nest::of(function, facts).filter(|_| !function.catches()) else { return };
+pub fn run(function: &mut Function, _: &Facts, nest: &Nest) -> bool {
+    if function.catches() {
+        return false;
+    }
     let pinned = pinned_blocks(function);
     let ends_in = |inside: &Loop, block| {
         inside.exit_of(function, block).filter(|exit| !nest.cold[exit.outside])
@@ -27,7 +29,7 @@ pub fn run(function: &mut Function, facts: &Facts) {
     let chosen: Vec<_> =
         nest.loops.iter().filter_map(|inside| Some((inside, test_at_top(inside)?))).collect();
     if chosen.is_empty() {
-        return;
+        return false;
     }
     let mut duplicator = Duplicator::new(function, chosen.iter().map(|(inside, _)| inside.header));
     for (&Loop { header, preheader, .. }, body) in chosen {
@@ -37,4 +39,5 @@ pub fn run(function: &mut Function, facts: &Facts) {
     }
     duplicator.finish(function);
     super::simplify(function);
+    true
 }

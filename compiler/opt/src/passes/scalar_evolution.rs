@@ -13,13 +13,15 @@ use crate::rewrite::{Rewriter, rewrite};
 
 type Range = RangeInclusive<i64>;
 
-pub fn run(function: &mut Function, facts: &Facts) {
-    let Some(nest) = Nest::of(function, facts) else { return };
-    let counters = nest.loops.iter().filter_map(|inside| counter_range(function, &nest, inside));
+pub fn run(function: &mut Function, _: &Facts, nest: &Nest) -> bool {
+    let counters = nest.loops.iter().filter_map(|inside| counter_range(function, nest, inside));
     let ranges: FxHashMap<Value, Range> = counters.collect();
-    if !ranges.is_empty() && rewrite(function, |rewriter, value| rule(rewriter, value, &ranges)) {
+    let changed =
+        !ranges.is_empty() && rewrite(function, |rewriter, value| rule(rewriter, value, &ranges));
+    if changed {
         super::simplify(function);
     }
+    changed
 }
 
 /// The PHI that counts upward from a constant until the latch's test stops it, and its values.

@@ -2,7 +2,7 @@
 //! untagged and need no tests, and a closure that is known is called directly.
 
 use nytrix_nyir::analysis::{CallGraph, Cfg, cold_blocks};
-use nytrix_nyir::object;
+use nytrix_nyir::object::{self, Kinds};
 use nytrix_nyir::{Block, FuncId, Function, Inst, Module, Op, Scalar, Table, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -36,6 +36,9 @@ struct Specializer {
 }
 
 pub fn run(module: &mut Module) {
+    if !module.functions.values().any(|function| passes_something_known(module, function)) {
+        return;
+    }
     let interests: Table<FuncId, _> =
         module.functions.iter().map(|(id, f)| (id, interests(module, f))).collect();
     if interests.values().all(Vec::is_empty) {
@@ -61,6 +64,19 @@ pub fn run(module: &mut Module) {
         specializer.visit(module, id);
         next += 1;
     }
+}
+
+/// A quick test, which most programs with types fail.
+fn passes_something_known(module: &Module, function: &Function) -> bool {
+    function.insts().any(|call| {
+        let Op::Call(callee) = function[call].op else { return false };
+        let is_own = !module.functions[callee].hints.library;
+        function[call].args.iter().filter(|&&arg| function.type_of(arg) == Type::Val).any(|&arg| {
+            (is_own && number_in(function, arg).is_some())
+                || tags::known_kinds(function, arg) == Some(Kinds::FUNCTION)
+                || matches!(function[arg].op, Op::Data(data) if module.data[data].code.is_some())
+        })
+    })
 }
 
 /// Empty if there is nothing to gain.

@@ -20,19 +20,21 @@ struct Walk {
     width: Width,
 }
 
-pub fn run(function: &mut Function, facts: &Facts) {
-    let Some(nest) = Nest::of(function, facts) else { return };
+pub fn run(function: &mut Function, facts: &Facts, nest: &Nest) -> bool {
     let (mut replacements, mut changed) = (Replacements::default(), false);
     for inside in &nest.loops {
         if inside.is_remainder(function) || inside.blocks.iter().any(|&b| function.calls_in(b)) {
             continue;
         }
-        let mut evolution = Evolution::of(function, &nest, inside);
+        let mut evolution = Evolution::of(function, nest, inside);
         let regular =
             inside.insts(function).filter(|&value| nest.always_runs(nest.homes[value], inside));
         let regular: Vec<_> = regular.collect();
-        // The collector would not know the object that such a pointer is in.
-        if !inside.insts(function).any(|value| facts.may_collect(function[value].op)) {
+        // A check keeps its index alive. And the collector would not know a pointer's object.
+        let mut targets = inside.blocks.iter().flat_map(|&block| function.successors(block));
+        if !targets.any(|&target| nest.cold[target])
+            && !inside.insts(function).any(|value| facts.may_collect(function[value].op))
+        {
             changed |= walk_by_pointers(function, &mut evolution, &regular);
         }
         let products =
@@ -46,9 +48,11 @@ pub fn run(function: &mut Function, facts: &Facts) {
             replacements.insert(product, add_counter(function, &evolution, start, step));
         }
     }
-    if replacements.apply(function) || changed {
+    let changed = replacements.apply(function) || changed;
+    if changed {
         super::simplify(function);
     }
+    changed
 }
 
 fn add_counter(function: &mut Function, evolution: &Evolution, start: Value, step: Value) -> Value {

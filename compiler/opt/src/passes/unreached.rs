@@ -20,23 +20,19 @@ pub fn keep_spares(module: &mut Module) {
             continue;
         }
         let function = &module.functions[id];
-        for value in function.insts().chain(function.operands()) {
-            match function[value].op {
-                Op::Call(callee) | Op::Func(callee) => pending.push(callee),
-                Op::GlobalGet(global) | Op::GlobalSet(global) => globals[global] = true,
-                Op::Data(id) => {
-                    data[id] = true;
-                    pending.extend(module.data[id].code);
-                }
-                _ => {}
+        function.insts().chain(function.operands()).for_each(|value| match function[value].op {
+            Op::Call(callee) | Op::Func(callee) => pending.push(callee),
+            Op::GlobalGet(global) | Op::GlobalSet(global) => globals[global] = true,
+            Op::Data(id) => {
+                data[id] = true;
+                pending.extend(module.data[id].code);
             }
-        }
+            _ => {}
+        });
         let needed = function.blocks.keys().flat_map(|block| implicit_callees(function, block));
-        pending.extend(
-            needed
-                .filter(|name| helpers.insert(*name))
-                .filter_map(|name| module.runtime_function(name)),
-        );
+        needed
+            .filter(|name| helpers.insert(*name))
+            .for_each(|name| pending.extend(module.runtime_function(name)));
     }
 
     let functions = retain(&mut module.functions, &functions);

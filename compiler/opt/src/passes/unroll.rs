@@ -13,11 +13,10 @@ use crate::loops::{Loop, Nest};
 const LARGEST_LOOP: usize = 48;
 const LARGEST_WHOLE: usize = 128;
 
-pub fn run(function: &mut Function, facts: &Facts) {
-    let Some(nest) = Nest::of(function, facts) else { return };
+pub fn run(function: &mut Function, _: &Facts, nest: &Nest) -> bool {
     let mut changed = false;
     for inside in nest.loops.iter().filter(|inside| inside.blocks.len() == 1) {
-        let mut evolution = Evolution::of(function, &nest, inside);
+        let mut evolution = Evolution::of(function, nest, inside);
         let Some(race) = evolution.race(function) else { continue };
         if function.calls_in(inside.header) || inside.is_remainder(function) {
             continue;
@@ -29,7 +28,9 @@ pub fn run(function: &mut Function, facts: &Facts) {
             (Some(count), _) if count < (LARGEST_WHOLE / size) as i64 => {
                 unroll_wholly(function, &evolution, count as usize)
             }
-            (_, Some(width)) => unroll_ahead(function, &mut evolution, race, width),
+            (_, Some(width)) if only_ascends(function, &evolution) => {
+                unroll_ahead(function, &mut evolution, race, width)
+            }
             _ => continue,
         }
         changed = true;
@@ -38,6 +39,19 @@ pub fn run(function: &mut Function, facts: &Facts) {
         function.tidy();
         super::simplify(function);
     }
+    changed
+}
+
+/// Only then do the passes share their addresses, which is most of the gain.
+fn only_ascends(function: &Function, evolution: &Evolution) -> bool {
+    evolution.inside.insts(function).all(|value| {
+        match (function[value].op, &function[value].args[..]) {
+            (Op::Load(_), &[_, index]) | (Op::Store(_), &[_, index, _]) => {
+                evolution.step(index).is_none_or(|step| step.factor >= 0)
+            }
+            _ => true,
+        }
+    })
 }
 
 /// The original block stays, as the last pass.

@@ -8,7 +8,7 @@ use nytrix_nyir::analysis::{CallGraph, Cfg, Dominators, Loops, cold_blocks};
 use nytrix_nyir::{Block, FuncId, Function, Inlining, Inst, Module, Op, Table, Value};
 
 use super::devirtualize;
-use crate::facts::cold_functions;
+use crate::facts::{Facts, cold_functions};
 use crate::frequency::{Frequency, frequencies};
 use crate::rewrite::Replacements;
 use crate::splice::inline_call;
@@ -61,12 +61,15 @@ struct Cost {
 struct Inliner {
     limits: Option<Limits>,
     cold: Table<FuncId, bool>,
+    /// For CSE, when no later pass will do it.
+    facts: Option<Facts>,
     /// Absent for what must stay a call, and until its function has had its turn.
     costs: Table<FuncId, Option<Cost>>,
 }
 
 fn sweep_until_done(module: &mut Module, limits: Option<Limits>) {
-    let mut inliner = Inliner { limits, cold: cold_functions(module), costs: Table::new() };
+    let facts = limits.is_none().then(|| Facts::of(module, false));
+    let mut inliner = Inliner { limits, facts, cold: cold_functions(module), costs: Table::new() };
     let mut unsettled: Table<FuncId, bool> = Table::with_default(true);
     for _ in 0..MOST_SWEEPS {
         let graph = CallGraph::of(module);
@@ -91,6 +94,10 @@ impl Inliner {
         self.costs[id] = None;
         if self.inline_calls(&mut function, module, frequency) {
             super::simplify(&mut function);
+            if let Some(facts) = &self.facts {
+                super::cse::run(&mut function, facts);
+                super::simplify(&mut function);
+            }
         }
         let has_new_calls =
             self.limits.is_some() && devirtualize::known_callees(&mut function, module);

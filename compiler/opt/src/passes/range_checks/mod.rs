@@ -5,6 +5,7 @@
 mod settled;
 
 use nytrix_nyir::{BinaryOp, Block, Condition, Function, Hint, Inst, Op, Terminator, Type, Value};
+use rustc_hash::FxHashSet;
 
 use self::settled::Settled;
 use crate::duplicate::{Duplicator, pinned_blocks};
@@ -29,37 +30,48 @@ struct Tested<'a> {
     inside: &'a Loop,
     /// Each block that ends in a check, and where it goes on.
     checks: Vec<(Block, Block)>,
+    /// The preheader, if only the checked loop's cold paths come back to it. They get a copy of
+    /// it, so that the tests see the loop's true first values.
+    restart: Option<Block>,
     passed: Block,
     failed: Block,
 }
 
-pub fn run(function: &mut Function, facts: &Facts) {
-    let Some(nest) = Nest::of(function, facts) else { return };
+pub fn run(function: &mut Function, facts: &Facts, nest: &Nest) -> bool {
     let (pinned, catches) = (pinned_blocks(function), function.catches());
     let mut tested = Vec::new();
     for inside in &nest.loops {
-        let any_block = |holds: &dyn Fn(Block) -> bool| inside.blocks.iter().any(|&block| holds(block));
+        let any_block =
+            |holds: &dyn Fn(Block) -> bool| inside.blocks.iter().any(|&block| holds(block));
         let obstacle = if catches {
             "the function has a `try` or a `defer`"
         } else if inside.size(function) > LARGEST {
             "the loop is too large to copy"
         } else if any_block(&|block| function.calls_in(block) && !nest.cold[block]) {
             "the loop calls a function"
-        } else if any_block(&|block| pinned[block]) {
+        } else if pinned[inside.preheader] || any_block(&|block| pinned[block]) {
             "the loop points into an object"
         } else {
-            tested.extend(test_beforehand(function, facts, &nest, inside));
+            tested.extend(test_beforehand(function, facts, nest, inside));
             continue;
         };
-        let checks = inside.blocks.iter().filter_map(|&block| check_at(function, &nest, inside, block));
+        let checks =
+            inside.blocks.iter().filter_map(|&block| check_at(function, nest, inside, block));
         checks.for_each(|check| facts.remark(function, &[check.outside], KEPT, obstacle));
     }
     if tested.is_empty() {
-        return;
+        return false;
     }
-    let blocks = tested.iter().flat_map(|it| it.inside.blocks.iter().copied());
+    let blocks = tested.iter().flat_map(|it| it.inside.blocks.iter().chain(&it.restart).copied());
     let mut duplicator = Duplicator::new(function, blocks);
-    for Tested { inside, checks, passed, failed } in tested {
+    for Tested { inside, checks, restart, passed, failed } in tested {
+        if let Some(restart) = restart {
+            let copy = duplicator.copy(function, &[restart]).of(restart);
+            function.blocks[copy].terminator = Terminator::Jump(failed);
+            for &latch in nest.cfg.predecessors(restart).iter().filter(|&&from| from > restart) {
+                function.blocks[latch].terminator.retarget(restart, copy);
+            }
+        }
         let unchecked = duplicator.copy(function, &inside.blocks);
         for (block, next) in checks {
             function.blocks[unchecked.of(block)].terminator = Terminator::Jump(unchecked.of(next));
@@ -70,14 +82,18 @@ pub fn run(function: &mut Function, facts: &Facts) {
     duplicator.finish(function);
     super::cse::run(function, facts);
     super::simplify(function);
+    true
 }
 
 /// If `block` ends in a test with one outcome that is cold, and that does not end the loop.
 fn check_at(function: &Function, nest: &Nest, inside: &Loop, block: Block) -> Option<Exit> {
-    let Terminator::Branch(test, [yes, no]) = function.blocks[block].terminator else { return None };
+    let Terminator::Branch(test, [yes, no]) = function.blocks[block].terminator else {
+        return None;
+    };
     let stays_if = nest.cold[no];
     let (next, cold) = if stays_if { (yes, no) } else { (no, yes) };
-    let is_check = nest.cold[cold] && !nest.cold[next] && inside.contains(next) && block != inside.latch;
+    let is_check =
+        nest.cold[cold] && !nest.cold[next] && inside.contains(next) && block != inside.latch;
     is_check.then_some(Exit { test, stays_if, inside: next, outside: cold })
 }
 
@@ -108,13 +124,20 @@ fn test_beforehand<'a>(
     }
     if bounds.is_empty() && checks.len() < 2 {
         for &(block, _) in &checks {
-            facts.remark(function, function.successors(block), KEPT, "alone, it is not worth a copy");
+            facts.remark(
+                function,
+                function.successors(block),
+                KEPT,
+                "alone, it is not worth a copy",
+            );
         }
         return None;
     }
 
-    let failed = function.add_block();
-    let mut emitter = Emitter::new(function, inside.preheader);
+    let restart = Some(inside.preheader).filter(|_| restarts_only_after(nest, inside, &checks));
+    let [tests, failed] = [(); 2].map(|()| function.add_block());
+    function.blocks[inside.preheader].terminator = Terminator::Jump(tests);
+    let mut emitter = Emitter::new(function, tests);
     settled.emit(&mut emitter, &mut evolution, failed);
     if let Some(race) = race.filter(|_| !bounds.is_empty()) {
         let back_edges = evolution.back_edges(&mut emitter, race, failed);
@@ -126,7 +149,25 @@ fn test_beforehand<'a>(
     for entry in [passed, failed] {
         function.blocks[entry].terminator = Terminator::Jump(inside.header);
     }
-    Some(Tested { inside, checks, passed, failed })
+    Some(Tested { inside, checks, restart, passed, failed })
+}
+
+/// Whether the preheader is also where cold paths come back, and each starts at one of `checks`.
+fn restarts_only_after(nest: &Nest, inside: &Loop, checks: &[(Block, Block)]) -> bool {
+    let is_check = |block: Block| checks.iter().any(|&(check, _)| check == block);
+    let latches =
+        nest.cfg.predecessors(inside.preheader).iter().filter(|&&from| from > inside.preheader);
+    let mut pending: Vec<_> = latches.copied().collect();
+    let mut seen = FxHashSet::default();
+    while let Some(block) = pending.pop() {
+        match nest.cold[block] {
+            true if seen.insert(block) => pending.extend(nest.cfg.predecessors(block)),
+            true => {}
+            false if is_check(block) => {}
+            false => return false,
+        }
+    }
+    !seen.is_empty()
 }
 
 fn classify(
@@ -135,7 +176,8 @@ fn classify(
     race: Option<Race>,
     check: Exit,
 ) -> Result<Bounds, &'static str> {
-    let test = Staying::at(function, check).filter(|test| test.condition == Condition::LessUnsigned);
+    let test =
+        Staying::at(function, check).filter(|test| test.condition == Condition::LessUnsigned);
     let Staying { left: index, right: length, .. } = test.ok_or("it depends on the data")?;
     if evolution.step(length) != Some(Step::NONE) {
         return Err("the length may change in the loop");
@@ -147,13 +189,20 @@ fn classify(
 }
 
 impl Bounds {
-    fn require(&self, emitter: &mut Emitter, evolution: &mut Evolution, back_edges: Value, failed: Block) {
+    fn require(
+        &self,
+        emitter: &mut Emitter,
+        evolution: &mut Evolution,
+        back_edges: Value,
+        failed: Block,
+    ) {
         let stride = self.step.emit(emitter, Type::I64);
         if self.step.unit.is_some() {
             let is_small = emitter.is_below(stride, LARGEST_STEP);
             emitter.require(is_small, failed);
         }
-        let [first, length] = [self.index, self.length].map(|value| evolution.first(emitter, value));
+        let [first, length] =
+            [self.index, self.length].map(|value| evolution.first(emitter, value));
         let distance = emitter.binary(BinaryOp::Mul, back_edges, stride);
         let last = emitter.binary(BinaryOp::Add, first, distance);
         let descends = self.step.small().is_some_and(|step| step < 0);

@@ -29,7 +29,9 @@ impl Settled {
         let effects = inside.insts(function).map(|value| facts.summaries.of_op(function[value].op));
         let written = effects.fold(0, |written, effects| written | effects.writes);
         let mut settled = Self::default();
-        let is_known = |settled: &Self, value| nest.is_invariant(value, inside) || settled.values.contains(&value);
+        let is_known = |settled: &Self, value| {
+            nest.is_invariant(value, inside) || settled.values.contains(&value)
+        };
         // What a check justifies stands right behind it.
         let mut justified = None;
         for &block in inside.blocks.iter().filter(|&&block| nest.always_runs(block, inside)) {
@@ -53,7 +55,8 @@ impl Settled {
             {
                 settled.items.push(Item::Check(exit));
                 settled.checks.push((block, exit.inside));
-                justified = Some(exit.inside).filter(|&next| only_follows(function, inside, block, next));
+                justified =
+                    Some(exit.inside).filter(|&next| only_follows(function, inside, block, next));
             }
         }
         settled
@@ -69,9 +72,11 @@ impl Settled {
                     evolution.settle(value, emitter.function.append(emitter.block, inst));
                 }
                 Item::Check(Exit { test, stays_if, .. }) => {
-                    let (test, next) = (evolution.first(emitter, test), emitter.function.add_block());
+                    let (test, next) =
+                        (evolution.first(emitter, test), emitter.function.add_block());
                     let targets = if stays_if { [next, failed] } else { [failed, next] };
-                    emitter.function.blocks[emitter.block].terminator = Terminator::Branch(test, targets);
+                    emitter.function.blocks[emitter.block].terminator =
+                        Terminator::Branch(test, targets);
                     emitter.block = next;
                 }
             }

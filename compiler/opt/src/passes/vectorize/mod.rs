@@ -14,11 +14,10 @@ use crate::loops::{Loop, Nest};
 
 const LARGEST: usize = 120;
 
-pub fn run(function: &mut Function, facts: &Facts) {
-    let Some(nest) = Nest::of(function, facts) else { return };
+pub fn run(function: &mut Function, facts: &Facts, nest: &Nest) -> bool {
     let (blocks, mut changed) = (function.blocks.len(), false);
     for inside in &nest.loops {
-        match vectorize(function, &nest, inside) {
+        match vectorize(function, nest, inside) {
             Ok(()) => changed = true,
             Err(why) => {
                 function.blocks[inside.preheader].terminator = Terminator::Jump(inside.header);
@@ -26,10 +25,12 @@ pub fn run(function: &mut Function, facts: &Facts) {
             }
         }
     }
-    if changed || function.blocks.len() != blocks {
+    let changed = changed || function.blocks.len() != blocks;
+    if changed {
         function.tidy();
         super::simplify(function);
     }
+    changed
 }
 
 /// On failure, all that it has added is dead once the preheader leads to the header again.

@@ -59,7 +59,8 @@ pub fn rule_out(
     let mut tested = FxHashSet::default();
     for (position, later) in touches.iter().enumerate() {
         let may_clash = |earlier: &&Touch| {
-            (earlier.is_store || later.is_store) && earlier.access.alias.overlaps(later.access.alias)
+            (earlier.is_store || later.is_store)
+                && earlier.access.alias.overlaps(later.access.alias)
         };
         for earlier in touches[..position].iter().filter(may_clash) {
             let bases = [earlier.base, later.base];
