@@ -27,11 +27,26 @@ fn bytes_data(bytes b) ptr { address_of(b) + b.offset }
 
 @inline
 fn bytes_read(bytes b, int index) int {
+   if less_unsigned(index, bytes_size(b)) { return peek8(bytes_data(b) + index) }
+   bytes_read_slowly(b, index)
+}
+
+@cold
+fn bytes_read_slowly(bytes b, int index) int {
    peek8(bytes_data(b) + position_to_read(index, bytes_size(b)))
 }
 
 @inline
 fn bytes_write(bytes b, int index, int item) {
+   if less_unsigned(index, bytes_size(b)) {
+      poke8(bytes_data(b) + index, item)
+   } else {
+      bytes_write_slowly(b, index, item)
+   }
+}
+
+@cold
+fn bytes_write_slowly(bytes b, int index, int item) {
    poke8(bytes_data(b) + position_to_write(index, bytes_size(b)), item)
 }
 

@@ -71,11 +71,16 @@ impl<'a> Emitter<'a> {
     /// Goes on in a new block if `test` holds, and in `otherwise` if not. That block may have no
     /// PHIs.
     pub fn require(&mut self, test: Value, otherwise: Block) {
-        if self.function.as_constant(test).is_some_and(|bits| bits != 0) {
+        self.require_outcome(test, true, otherwise);
+    }
+
+    pub fn require_outcome(&mut self, test: Value, outcome: bool, otherwise: Block) {
+        if self.function.as_constant(test).is_some_and(|bits| (bits != 0) == outcome) {
             return;
         }
         let next = self.function.add_block();
-        self.function.blocks[self.block].terminator = Terminator::Branch(test, [next, otherwise]);
+        let targets = if outcome { [next, otherwise] } else { [otherwise, next] };
+        self.function.blocks[self.block].terminator = Terminator::Branch(test, targets);
         self.block = next;
     }
 

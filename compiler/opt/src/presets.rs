@@ -73,8 +73,7 @@ const O1: &[Pass] = &[CFG, MEM2REG, FOLD, PEEPHOLE, COPIES, CFG, DCE];
 const CALLS: &[Pass] = &[GLOBALS, SPECIALIZE, SPECULATE, SPECIALIZE, INLINE_SMALL, INLINE];
 const CALLS_AGAIN: &[Pass] = &[SCCP, TAGS, CSE, SIMPLIFY, SPECIALIZE, INLINE_EAGERLY];
 const SCALAR: &[Pass] = &[UNREACHED, TAIL_CALLS, SCALARS, SCCP, TAGS, CSE, DSE, SIMPLIFY];
-const LOOPS: &[Pass] =
-    &[CANONICAL, ROTATE, COLD_PATHS, CANONICAL, LICM, EVOLUTION, RANGE_CHECKS, SELECTS];
+const LOOPS: &[Pass] = &[CANONICAL, LICM, ROTATE, COLD_PATHS, EVOLUTION, RANGE_CHECKS, SELECTS];
 const LOWERING: &[Pass] = &[SINK_TAGS, EXPAND, INLINE_MARKED, UNREACHED];
 const FINISH: &[Pass] = &[PANICS, ROOTS, UNREACHED];
 
@@ -89,7 +88,7 @@ impl Preset {
             OptLevel::O2 => [O1, CALLS, SCALAR, LOOPS, &[STRENGTH], LOWERING, FINISH].concat(),
             OptLevel::O3 => {
                 let wide = [if_able(&[VECTORIZE]), &[UNROLL], if_able(&[SLP])].concat();
-                let clean_up = [CSE, DSE, STRENGTH, INDUCTION];
+                let clean_up = [CSE, DSE, SIMPLIFY, STRENGTH, INDUCTION];
                 [O1, CALLS, again, SCALAR, LOOPS, &wide, &clean_up, LOWERING, FINISH].concat()
             }
         }

@@ -241,8 +241,12 @@ fn ord_at(str s, int i = 0) int {
 @inline
 fn byte_at(str s, int i = 0, int default = 0) int {
    "The byte at offset `i`, or `default` if there is none."
-   def int at = i < 0 ? i + s.len : i
-   rt.less_unsigned(at, s.len) ? rt.str_byte(s, at) : default
+   rt.less_unsigned(i, s.len) ? rt.str_byte(s, i) : _byte_from_end(s, i, default)
+}
+
+@cold
+fn _byte_from_end(str s, int i, int default) int {
+   i < 0 && i + s.len >= 0 ? rt.str_byte(s, i + s.len) : default
 }
 
 fn utf8_len(str s) int {

@@ -43,5 +43,7 @@ pub fn run(function: &mut Function, facts: &Facts, nest: &Nest) -> bool {
     duplicator.finish(function);
     super::cse::run(function, facts);
     super::simplify(function);
+    // What the slow paths may write no longer holds anything back.
+    super::licm::run(function, facts);
     true
 }

@@ -39,8 +39,8 @@ pub fn run(function: &mut Function) {
     }
     let leaders = leaders(function);
     let webs = describe(function, &leaders);
-    let can_go = |web: &Web| !web.escapes && !(web.merges && web.is_written);
-    let going = webs.into_iter().filter(|(_, web)| can_go(web));
+    let stays = |web: &Web| web.escapes || (web.merges && web.is_written);
+    let going = webs.into_iter().filter(|(_, web)| !stays(web));
     let fields: FxHashMap<_, _> = going.map(|(leader, web)| (leader, web.fields)).collect();
     if fields.is_empty() {
         return;

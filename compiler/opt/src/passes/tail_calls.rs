@@ -1,6 +1,7 @@
 //! Turns a function's last call of itself into a jump, also when an integer is then added to its
 //! result or the like. Every so often the call is made after all, so that a recursion without an
-//! end still overflows the stack, as it does at the other levels.
+//! end still overflows the stack, as it does at the other levels. That is left out only if the
+//! jumps must end, and another call of itself takes up the stack anyway.
 
 use nytrix_nyir::{
     BinaryOp, Block, Condition, FuncId, Function, Inst, Module, Op, Slot, Terminator, Type, Value,
@@ -8,6 +9,7 @@ use nytrix_nyir::{
 
 use super::mem2reg;
 use crate::emit::Emitter;
+use crate::loops::evolution::split_constant;
 
 const JUMPS_PER_CALL: i64 = 64;
 
@@ -19,9 +21,34 @@ pub fn run(module: &mut Module) {
         calls.retain(|call| call.then.is_none_or(|(own, _)| Some(own) == op));
         // The callers root the parameters, but not what a pointer among them is into.
         if !calls.is_empty() && !function.catches() && !function.params.contains(&Type::Ptr) {
-            make_loop(function, &calls, op);
+            let own_calls = function.insts().filter(|&value| function[value].op == Op::Call(id));
+            let is_counted = own_calls.count() == calls.len() || !counts_down(function, &calls);
+            make_loop(function, &calls, op, is_counted);
         }
     }
+}
+
+/// Whether the function starts by returning if a parameter is below a constant, and each of `calls`
+/// passes less for it.
+fn counts_down(function: &Function, calls: &[TailCall]) -> bool {
+    let Terminator::Branch(test, [base, _]) = function.blocks[Function::ENTRY].terminator else {
+        return false;
+    };
+    let (Op::Compare(Condition::Less | Condition::LessEqual), &[param, floor]) =
+        (function[test].op, &function[test].args[..])
+    else {
+        return false;
+    };
+    let (Op::Param(index), Some(Type::I64)) = (function[param].op, function[param].ty) else {
+        return false;
+    };
+    let passes_less = |call: &TailCall| {
+        let (root, change) = split_constant(function, function[call.call].args[index as usize]);
+        call.block != base && root == param && change < 0
+    };
+    function.as_constant(floor).is_some_and(|floor| floor as i64 >= 0)
+        && returned(function, base).is_some()
+        && calls.iter().all(passes_less)
 }
 
 struct TailCall {
@@ -70,7 +97,7 @@ fn tail_call(function: &Function, id: FuncId, block: Block) -> Option<TailCall> 
     }
 }
 
-fn make_loop(function: &mut Function, calls: &[TailCall], op: Option<BinaryOp>) {
+fn make_loop(function: &mut Function, calls: &[TailCall], op: Option<BinaryOp>, is_counted: bool) {
     let params: Vec<Slot> =
         function.params.clone().into_iter().map(|ty| function.slots.push(ty)).collect();
     let [total, jumps_left] = [Type::I64; 2].map(|ty| function.slots.push(ty));
@@ -105,11 +132,13 @@ fn make_loop(function: &mut Function, calls: &[TailCall], op: Option<BinaryOp>) 
         emitter.block = if block == Function::ENTRY { body } else { block };
         let position = emitter.function.blocks[emitter.block].insts.iter().position(|&v| v == call);
         let really_call = emitter.function.split_block(emitter.block, position.unwrap_or_default());
-        let left = get(&mut emitter, jumps_left);
-        let (fewer, zero) = (emitter.by(BinaryOp::Add, left, -1), emitter.int(0));
-        let may_jump = emitter.compare(Condition::NotEqual, fewer, zero);
-        emitter.require(may_jump, really_call);
-        set(&mut emitter, jumps_left, fewer);
+        if is_counted {
+            let left = get(&mut emitter, jumps_left);
+            let (fewer, zero) = (emitter.by(BinaryOp::Add, left, -1), emitter.int(0));
+            let may_jump = emitter.compare(Condition::NotEqual, fewer, zero);
+            emitter.require(may_jump, really_call);
+            set(&mut emitter, jumps_left, fewer);
+        }
         if let Some((op, term)) = then {
             let so_far = get(&mut emitter, total);
             let sum = emitter.binary(op, so_far, rename(term));

@@ -79,7 +79,7 @@ fn unroll_ahead(function: &mut Function, evolution: &mut Evolution, race: Race, 
     let nexts = repeat(function, evolution, lead.body, merges.clone(), width);
     for ((phi, merge), next) in phis.into_iter().zip(merges).zip(nexts) {
         lead.carry(function, merge, next);
-        lead.hand_over(phi, next);
+        lead.hand_over(phi, merge, next);
     }
     lead.finish(function, inside);
 }

@@ -49,10 +49,14 @@ pub fn run(function: &mut Function, facts: &Facts, nest: &Nest) -> bool {
             "the loop is too large to copy"
         } else if any_block(&|block| function.calls_in(block) && !nest.cold[block]) {
             "the loop calls a function"
-        } else if pinned[inside.preheader] || any_block(&|block| pinned[block]) {
+        } else if any_block(&|block| pinned[block]) {
             "the loop points into an object"
         } else {
-            tested.extend(test_beforehand(function, facts, nest, inside));
+            let found = test_beforehand(function, facts, nest, inside);
+            tested.extend(
+                found
+                    .map(|it| Tested { restart: it.restart.filter(|&block| !pinned[block]), ..it }),
+            );
             continue;
         };
         let checks =

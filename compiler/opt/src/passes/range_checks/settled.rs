@@ -1,7 +1,7 @@
 //! Finds what is the same in each pass, but had to stay in the loop because a check guards it: the
 //! row of `table[i][j]` in a loop over `j`, its length, and the checks themselves.
 
-use nytrix_nyir::{Alias, Block, Function, Op, Terminator, Type, Value};
+use nytrix_nyir::{Alias, Block, Function, Op, Type, Value};
 use rustc_hash::FxHashSet;
 
 use crate::emit::Emitter;
@@ -72,12 +72,8 @@ impl Settled {
                     evolution.settle(value, emitter.function.append(emitter.block, inst));
                 }
                 Item::Check(Exit { test, stays_if, .. }) => {
-                    let (test, next) =
-                        (evolution.first(emitter, test), emitter.function.add_block());
-                    let targets = if stays_if { [next, failed] } else { [failed, next] };
-                    emitter.function.blocks[emitter.block].terminator =
-                        Terminator::Branch(test, targets);
-                    emitter.block = next;
+                    let test = evolution.first(emitter, test);
+                    emitter.require_outcome(test, stays_if, failed);
                 }
             }
         }

@@ -178,9 +178,8 @@ impl Builder<'_> {
             if let Some(plan) = self.plans.get(&value) {
                 block = self.take_shortcut(block, value, plan, header, slow);
             }
-            if self.function[value].ty.is_some()
-                || !self.plans.get(&value).is_some_and(|plan| plan.shortcut.is_some())
-            {
+            let is_replaced = self.plans.get(&value).is_some_and(|plan| plan.shortcut.is_some());
+            if self.function[value].ty.is_some() || !is_replaced {
                 self.function.blocks[block].insts.push(value);
             }
         }

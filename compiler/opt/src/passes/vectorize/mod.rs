@@ -1,10 +1,11 @@
 //! Loop vectorization, two passes at a time. Sums of floats keep their order: the terms are
-//! computed as vectors, and added one lane after the other.
+//! computed as vectors, and added one lane after the other. A check that is left, as for a zero
+//! divisor, is made for both lanes, and the original loop takes over if it fails.
 
 mod overlap;
 mod widen;
 
-use nytrix_nyir::{BinaryOp, Function, Op, Terminator, Type, UnaryOp, Value};
+use nytrix_nyir::{BinaryOp, Block, Function, Op, Terminator, Type, UnaryOp, Value};
 use rustc_hash::FxHashSet;
 
 use crate::facts::Facts;
@@ -38,8 +39,11 @@ fn vectorize(function: &mut Function, nest: &Nest, inside: &Loop) -> Result<(), 
     if inside.blocks.iter().any(|&block| function.calls_in(block)) {
         return Err("it calls a function");
     }
-    if inside.blocks.len() > 1 {
-        return Err("it has a branch or a check inside");
+    let ends_in_check = |&block: &Block| {
+        inside.exit_of(function, block).is_some_and(|exit| nest.cold[exit.outside])
+    };
+    if !inside.blocks.iter().filter(|&&block| block != inside.latch).all(ends_in_check) {
+        return Err("it has a branch inside");
     }
     if inside.size(function) > LARGEST {
         return Err("it is too large");
@@ -55,8 +59,12 @@ fn vectorize(function: &mut Function, nest: &Nest, inside: &Loop) -> Result<(), 
 
     let phis = function.phis(inside.header).iter();
     let scalar_results: Vec<_> = phis.map(|&phi| inside.inputs(function, phi)[1]).collect();
-    let scalar = cost(function, &function.blocks[inside.header].insts, &scalar_results);
-    let vector = cost(function, &function.blocks[lead.body].insts, &carried);
+    let scalar = cost(function, &inside.blocks, &scalar_results);
+    let next_in_round = |&block: &Block| {
+        function.successors(block).iter().copied().find(|&next| next != lead.give_up)
+    };
+    let round: Vec<_> = std::iter::successors(Some(lead.body), next_in_round).collect();
+    let vector = cost(function, &round, &carried);
     // The tests beforehand, and the passes left over, have to be paid for.
     if vector * 10 > scalar * 2 * 8 {
         return Err("it would not be faster");
@@ -65,11 +73,16 @@ fn vectorize(function: &mut Function, nest: &Nest, inside: &Loop) -> Result<(), 
     Ok(())
 }
 
-/// Roughly the cycles for the stores among `insts`, for `results`, and for all that they need.
-fn cost(function: &Function, insts: &[Value], results: &[Value]) -> usize {
-    let mut needed: FxHashSet<Value> = results.iter().copied().collect();
+/// Roughly the cycles for the checks and stores in `blocks`, for `results`, and for all they need.
+fn cost(function: &Function, blocks: &[Block], results: &[Value]) -> usize {
+    let checks = blocks
+        .iter()
+        .rev()
+        .skip(1)
+        .filter_map(|&block| function.blocks[block].terminator.operand());
+    let mut needed: FxHashSet<Value> = results.iter().copied().chain(checks).collect();
     let mut total = 0;
-    for &value in insts.iter().rev() {
+    for &value in blocks.iter().flat_map(|&block| &function.blocks[block].insts).rev() {
         let inst = &function[value];
         if inst.op.has_effect() || needed.contains(&value) {
             needed.extend(&inst.args);

@@ -28,6 +28,10 @@ pub fn accesses(function: &Function, evolution: &Evolution) -> Result<Vec<Touch>
             (Op::Store(access), [address @ .., item]) => (access, address, function.type_of(*item)),
             _ => continue,
         };
+        // The second lane is read even if a check stops the first, so it has to be there.
+        if evolution.inside.blocks.len() > 1 && function.type_of(address[0]) == Type::Ptr {
+            return Err("it has a check, and goes through a pointer");
+        }
         let is_store = inst.ty.is_none();
         let index = match *address {
             _ if !is_store && address.iter().all(|&part| evolution.is_invariant(part)) => None,

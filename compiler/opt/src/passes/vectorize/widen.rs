@@ -4,6 +4,7 @@ use nytrix_nyir::{BinaryOp, Function, Inst, Op, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::emit::Emitter;
+use crate::loops::Exit;
 use crate::loops::evolution::Evolution;
 use crate::loops::lead::Lead;
 
@@ -38,8 +39,7 @@ pub fn fill<'a>(
     lead: &'a mut Lead,
 ) -> Result<Vec<Value>, &'static str> {
     let header = evolution.inside.header;
-    let insts = function.blocks[header].insts.clone();
-    let (phis, body) = insts.split_at(function.phis(header).len());
+    let phis = function.phis(header).to_vec();
     let kinds: Vec<_> = phis.iter().map(|&phi| carried(function, evolution, phi)).collect();
     let emitter = Emitter::new(function, lead.body);
     let mut widener = Widener { emitter, evolution, lead, forms: FxHashMap::default() };
@@ -48,23 +48,14 @@ pub fn fill<'a>(
         phis.iter().zip(&kinds).map(|(&phi, &kind)| widener.start(phi, kind)).collect();
     let in_order = phis.iter().zip(&kinds).filter(|(_, kind)| **kind == Carried::InOrder);
     let in_order: Vec<_> = in_order.map(|(&phi, _)| phi).collect();
-    let mut waits: FxHashSet<Value> = in_order.iter().copied().collect();
-    for &value in body {
-        let inst = &widener.emitter.function[value];
-        match inst.args.iter().any(|arg| waits.contains(arg)) {
-            true if is_arithmetic(inst.op) => _ = waits.insert(value),
-            true => return Err("a pass needs what the one before it computed"),
-            false => widener.widen(value)?,
-        }
-    }
-
-    let waiting: Vec<_> = body.iter().copied().filter(|value| waits.contains(value)).collect();
+    let waiting = widener.widen_all(&in_order)?;
     waiting.iter().for_each(|&value| widener.repeat(value, 0));
     for &phi in &in_order {
         let next = widener.lane(widener.next_of(phi), 0);
         widener.forms.entry(phi).or_default().lanes[1] = Some(next);
     }
     waiting.iter().for_each(|&value| widener.repeat(value, 1));
+    widener.lead.latch = widener.emitter.block;
     let carried = phis.iter().zip(kinds).zip(merges);
     Ok(carried.map(|((&phi, kind), merge)| widener.finish(phi, kind, merge)).collect())
 }
@@ -82,6 +73,8 @@ fn carried(function: &Function, evolution: &Evolution, phi: Value) -> Carried {
     };
     match (function[next].op, function.type_of(phi)) {
         _ if evolution.step(phi).is_some() => Carried::Counter,
+        // A check that fails hands over in the middle of a round.
+        _ if evolution.inside.blocks.len() > 1 => Carried::InOrder,
         (Op::Binary(op @ (Add | And | Or | Xor)), Type::I64)
             if function[next].args.contains(&phi) && uses(phi) == 1 && uses(next) == 1 =>
         {
@@ -130,20 +123,58 @@ impl Widener<'_> {
             Carried::Counter | Carried::InOrder => next,
         };
         self.lead.carry(self.emitter.function, merge, next);
-        self.lead.hand_over(phi, result);
+        self.lead.hand_over(phi, merge, result);
         next
     }
 
-    fn widen(&mut self, value: Value) -> Result<(), &'static str> {
+    /// Gives the instructions that have to wait, because they depend on the PHIs `in_order`.
+    fn widen_all(&mut self, in_order: &[Value]) -> Result<Vec<Value>, &'static str> {
+        const DEPENDENT: &str = "a pass needs what the one before it computed";
+        let inside = self.evolution.inside;
+        let mut waits: FxHashSet<Value> = in_order.iter().copied().collect();
+        let mut waiting = Vec::new();
+        for &block in &inside.blocks {
+            let phis = self.emitter.function.phis(block).len();
+            for value in self.emitter.function.blocks[block].insts.clone().split_off(phis) {
+                let Inst { op, ref args, .. } = self.emitter.function[value];
+                let has_to_wait = args.iter().any(|arg| waits.contains(arg));
+                match op {
+                    Op::Load(_) | Op::Store(_) if has_to_wait => return Err(DEPENDENT),
+                    Op::Store(_) if block != inside.latch => return Err("a check follows a store"),
+                    Op::Load(_) | Op::Store(_) => self.widen(value),
+                    _ if !is_arithmetic(op) => {
+                        return Err("it works on more than numbers in lists");
+                    }
+                    _ if has_to_wait => waiting.extend(waits.insert(value).then_some(value)),
+                    _ => self.widen(value),
+                }
+            }
+            match inside.exit_of(self.emitter.function, block).filter(|_| block != inside.latch) {
+                Some(check) if waits.contains(&check.test) => return Err(DEPENDENT),
+                Some(check) => self.check_both_lanes(check),
+                None => {}
+            }
+        }
+        Ok(waiting)
+    }
+
+    /// Nothing has been stored yet, so the original loop can do this round again.
+    fn check_both_lanes(&mut self, check: Exit) {
+        for lane in 0..2 {
+            let test = self.lane(check.test, lane);
+            self.emitter.require_outcome(test, check.stays_if, self.lead.give_up);
+        }
+    }
+
+    fn widen(&mut self, value: Value) {
         let Inst { op, ty, args, .. } = self.emitter.function[value].clone();
         let vector_type = ty.and_then(Type::vector);
         let is_fixed = |arg: &Value| self.evolution.is_invariant(*arg);
         let operands = match op {
-            _ if self.evolution.step(value).is_some() => return Ok(self.repeat(value, 0)),
-            Op::Load(_) if args.iter().all(is_fixed) => return Ok(self.hoist(value)),
+            _ if self.evolution.step(value).is_some() => return self.repeat(value, 0),
+            Op::Load(_) if args.iter().all(is_fixed) => return self.load_once(value),
             Op::Load(_) => vec![args[0], self.lane(args[1], 0)],
             Op::Store(_) => vec![args[0], self.lane(args[1], 0), self.vector(args[2])],
-            _ if !is_arithmetic(op) => return Err("it works on values whose type is not known"),
             Op::Select
                 if vector_type.is_some()
                     && let Some(mask) = self.mask(args[0]) =>
@@ -154,11 +185,10 @@ impl Widener<'_> {
                 vec![self.vector(args[0]), args[1]]
             }
             _ if self.suits_vectors(value) => args.iter().map(|&arg| self.vector(arg)).collect(),
-            _ => return Ok((0..2).for_each(|lane| self.repeat(value, lane))),
+            _ => return (0..2).for_each(|lane| self.repeat(value, lane)),
         };
         let vector = self.emitter.emit(op, &operands, vector_type);
         self.forms.entry(value).or_default().vector = Some(vector);
-        Ok(())
     }
 
     fn is_vector(&self, value: Value) -> bool {
@@ -185,11 +215,13 @@ impl Widener<'_> {
         Some(self.emitter.emit(op, &operands, Type::I64x2))
     }
 
-    /// Loads, once and for all, what is the same in each pass.
-    fn hoist(&mut self, load: Value) {
-        let inst = self.emitter.function[load].clone();
-        let loaded = self.emitter.function.append(self.lead.before, inst);
-        let vector = self.spread(loaded);
+    /// Loads what is the same in each pass: before the loop, unless a check may guard it.
+    fn load_once(&mut self, load: Value) {
+        let (inst, block) = (self.emitter.function[load].clone(), self.emitter.block);
+        let is_unguarded = block == self.lead.body;
+        let loaded =
+            self.emitter.function.append(if is_unguarded { self.lead.before } else { block }, inst);
+        let vector = is_unguarded.then(|| self.spread(loaded)).flatten();
         self.forms.insert(load, Forms { vector, lanes: [Some(loaded); 2] });
     }
 
@@ -203,7 +235,7 @@ impl Widener<'_> {
     fn repeat(&mut self, value: Value, lane: usize) {
         let mut inst = self.emitter.function[value].clone();
         inst.args.iter_mut().for_each(|arg| *arg = self.lane(*arg, lane));
-        let copy = self.emitter.function.append(self.lead.body, inst);
+        let copy = self.emitter.function.append(self.emitter.block, inst);
         self.forms.entry(value).or_default().lanes[lane] = Some(copy);
     }
 
