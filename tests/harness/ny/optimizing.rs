@@ -70,7 +70,7 @@ fn flto_inlines_more_than_o3() {
 fn remarks_name_the_line_and_the_reason() {
     let project = Project::with(&[("a.ny", LOOPS)]);
     let kept = "a.ny:8: check kept: the index does not move by a fixed step\n";
-    let scalar = "a.ny:8: loop not vectorized: it has a branch or a check inside\n";
+    let scalar = "a.ny:8: loop not vectorized: it does not go through memory item by item\n";
     project.ny("-O1 --remarks --emit-only a.ny").prints("");
     project.ny("-O2 --remarks a.ny").prints(&format!("{kept}20\n"));
     project.ny("-O3 --remarks=why.txt -o a.wasm a.ny").prints("");
