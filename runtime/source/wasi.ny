@@ -20,6 +20,7 @@ def int WASI_AGAIN = 6
 def int WASI_INTERRUPTED = 27
 def int WASI_CLOSED_PIPE = 64
 def int WASI_CHARACTER_DEVICE = 2
+def int WASI_RIGHT_TO_SEEK = 4
 def int WASI_WALL_CLOCK = 0
 def int WASI_MONOTONIC_CLOCK = 1
 def int CLOSED_PIPE_STATUS = 141
@@ -57,8 +58,11 @@ fn flush_output() {
    deliver(1, output_buffer(), size)
 }
 
+;; The null device is a character device too, but one that can seek.
 fn is_terminal(int fd) bool {
-   fd_fdstat_get(fd, wasi_scratch()) == 0 && peek8(wasi_scratch()) == WASI_CHARACTER_DEVICE
+   def ptr status = wasi_scratch()
+   if fd_fdstat_get(fd, status) != 0 { return false }
+   peek8(status) == WASI_CHARACTER_DEVICE && (peek8(status + 8) & WASI_RIGHT_TO_SEEK) == 0
 }
 
 @noinline

@@ -7,8 +7,9 @@ use xshell::{Cmd, cmd};
 
 use super::{BENCHMARKS, Bench};
 
-/// With these, V8 optimizes the whole module before the clock starts.
-const NODE_FLAGS: [&str; 3] = ["--no-warnings", "--no-liftoff", "--no-wasm-lazy-compilation"];
+/// V8 optimizes the whole module before the clock starts. `docs/wasi.md` explains the last flag.
+const NODE_FLAGS: [&str; 4] =
+    ["--no-warnings", "--no-liftoff", "--no-wasm-lazy-compilation", "--no-turbo-fast-api-calls"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Usage {
