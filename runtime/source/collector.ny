@@ -3,27 +3,40 @@
 
 def int KIND_TUPLE = 7
 def int KIND_BUFFER = 8
-def int LEAST_ALLOWANCE = 0x400000
+def int LEAST_ALLOWANCE = 0x80000
+def int AMPLE_ALLOWANCE = 0x400000
 
 mut int epoch = 1
-;; The bytes that may be allocated before the next collection: as many as the last one kept.
-mut int allowance = 0x400000
+;; The bytes that may be allocated before the next collection.
+mut int allowance = 0x80000
 
+;; A large heap may double. A small one may grow ninefold, which makes collecting it cheap, and yet
+;; lets a program that keeps little work within the processor's cache.
 @noinline
 fn collect() {
-   epoch = epoch % (PERMANENT - 1) + 1
-   def int kept = heap_end == 0 ? 0 : mark_from_roots()
-   allowance = kept < LEAST_ALLOWANCE ? LEAST_ALLOWANCE : kept
-   sort_spans()
+   epoch = epoch == PERMANENT - 1 ? 1 : epoch + 1
+   end_runs()
+   if heap_end != 0 { mark_from_roots() }
+   def int kept = sort_spans() + (ptr_to_int(roots_end()) - ptr_to_int(roots_start()))
+   allowance = int_max(int_max(kept, LEAST_ALLOWANCE), int_min(kept * 8, AMPLE_ALLOWANCE))
 }
 
-;; Gives the bytes of all that it marked.
-fn mark_from_roots() int {
+;; What is left of a run may hold any bytes, and a sweep would read them as marks.
+fn end_runs() {
+   for(mut class = 0 class < CLASSES ++class){
+      def ptr run = run_of(class)
+      def int left = u32(peek32(run + 4) - peek32(run))
+      if left != 0 { fill_memory(peek_ptr(run), 0, left) }
+      poke64(run, 0)
+      poke_ptr(unswept_pages(class), nil)
+   }
+}
+
+fn mark_from_roots() {
    def int mark = epoch
    def int bottom = heap_end
    mut int top = bottom
    mut int limit = bottom
-   mut int kept = 0
    mut int at = ptr_to_int(roots_start())
    mut int stop = ptr_to_int(roots_end())
    while true {
@@ -33,8 +46,7 @@ fn mark_from_roots() int {
          def ptr object = int_to_ptr(bits)
          if peek8(object) == mark || peek8(object) == PERMANENT { continue }
          poke8(object, mark)
-         poke8(span_of(object) + 12, mark)
-         kept += peek32(span_of(object) + 4)
+         poke16(span_of(object) + 12, peek16(span_of(object) + 12) + 1)
          if top == limit {
             limit += PAGE
             if !reach(limit) { out_of_memory() }
@@ -42,7 +54,7 @@ fn mark_from_roots() int {
          poke32(int_to_ptr(top), bits)
          top += 4
       }
-      if top == bottom { return kept }
+      if top == bottom { return }
       top -= 4
       def ptr next = peek_ptr(int_to_ptr(top))
       def int kind = peek32(next + 4)
@@ -56,30 +68,36 @@ fn mark_from_roots() int {
    }
 }
 
-;; Joins the spans that hold nothing into free ones, and leaves the other pages to be swept.
-fn sort_spans() {
-   fill_memory(free_cells(0), 0, CLASSES * 4)
-   fill_memory(unswept_pages(0), 0, CLASSES * 4)
+;; Joins the spans that hold nothing into free ones, and leaves to be swept the pages that have a
+;; fair share of room. Gives the bytes that are in use.
+fn sort_spans() int {
    free_spans = nil
    mut ptr last_free = nil
-   mut int at = first_span()
+   mut int kept = 0
+   mut int used_end = first_span()
+   mut int at = used_end
    while at < heap_end {
       def ptr span = int_to_ptr(at)
-      def int pages = peek32(span)
       def int cell_size = peek32(span + 4)
-      at += pages * PAGE
-      if cell_size != 0 && (peek8(span + 12) == epoch || peek16(span + 14) != 0) {
-         poke8(span + 12, epoch)
-         if cell_size <= LARGEST_CELL {
-            poke_ptr(span + 8, peek_ptr(unswept_pages(class_of(cell_size))))
-            poke_ptr(unswept_pages(class_of(cell_size)), span)
-         }
-      } elif last_free && last_free + peek32(last_free) * PAGE == span {
-         poke32(last_free, peek32(last_free) + pages)
-      } else {
-         start_span(span, pages, 0, nil)
-         if last_free { poke_ptr(last_free + 8, span) } else { free_spans = span }
-         last_free = span
+      def int used = (peek16(span + 12) + peek16(span + 14)) * cell_size
+      def int gap = at - used_end
+      at += peek32(span) * PAGE
+      if used == 0 { continue }
+      if gap != 0 {
+         def ptr free = int_to_ptr(used_end)
+         start_span(free, quotient_unsigned(gap, PAGE), 0, nil)
+         if last_free { poke_ptr(last_free + 8, free) } else { free_spans = free }
+         last_free = free
+      }
+      used_end = at
+      kept += used
+      poke16(span + 12, 0)
+      if cell_size <= LARGEST_CELL && used < PAGE - PAGE / 16 {
+         def ptr list = unswept_pages(class_of(cell_size))
+         poke_ptr(span + 8, peek_ptr(list))
+         poke_ptr(list, span)
       }
    }
+   heap_end = used_end
+   kept
 }

@@ -2,25 +2,27 @@
 ;; or one page of cells of one size class. A span starts with 16 bytes:
 ;;
 ;;   0: its pages    4: the size of its cells, 0 if it is free    8: the next span of its list
-;;   12: the epoch in which something in it was last marked       14: its cells that are pinned
+;;   12: its cells that the running collection has marked      14: its cells that are pinned
 ;;
 ;; An object starts with 8: its mark, the first word that is traced, how many are, and its kind.
-;; `collector.ny` marks. A page is swept only when its size class next needs a cell.
+;; `collector.ny` marks. Each size class hands out one run of adjacent free cells at a time, and
+;; sweeps only as far as it must to find the next.
 
 def int PAGE = 16384
 def int SPAN_HEADER = 16
+def int LARGEST_EXACT_CELL = 256
 def int LARGEST_CELL = 7168
 def int LARGEST_OBJECT = 0x7fff8000
-def int CLASSES = 36
+def int CLASSES = 52
 ;; The mark of static objects and of `malloc` blocks.
 def int PERMANENT = 255
 
 mut int heap_end = 0
 mut ptr free_spans = nil
 
-;; For each size class, the first free cell. A free cell holds the next one after its header.
+;; For each size class, where the rest of its run starts, and 4 bytes on, where it ends.
 @inline
-fn free_cells(int class) ptr { reserve(CLASSES * 4) + class * 4 }
+fn run_of(int class) ptr { reserve(CLASSES * 8) + class * 8 }
 
 ;; For each size class, the first page that has not been swept since the last collection.
 fn unswept_pages(int class) ptr { reserve(CLASSES * 4) + class * 4 }
@@ -30,25 +32,27 @@ fn first_span() int { (ptr_to_int(heap_start()) + PAGE - 1) & -PAGE }
 @inline
 fn span_of(ptr cell) ptr { int_to_ptr(ptr_to_int(cell) & -PAGE) }
 
-;; There is a class for each 16 bytes up to 256, then four for each doubling.
+;; There is a class for each 8 bytes up to 256, then four for each doubling.
+@noinline
 fn class_of(int size) int {
-   if size <= 256 { return (size + 15) >> 4 }
+   if size <= LARGEST_EXACT_CELL { return (size + 7) >> 3 }
    def int doubling = 63 - leading_zeros(size - 1)
-   (doubling - 5) * 4 + ((size - 1) >> (doubling - 2)) + 1
+   (doubling - 1) * 4 + ((size - 1) >> (doubling - 2)) + 1
 }
 
 fn cell_size_of(int class) int {
-   if class <= 16 { return class * 16 }
-   (((class - 1) & 3) + 5) << (((class - 1) >> 2) + 2)
+   if class * 8 <= LARGEST_EXACT_CELL { return class * 8 }
+   (((class - 1) & 3) + 5) << (((class - 1) >> 2) - 2)
 }
 
 @inline
 fn allocate(int size, int header) any {
-   if gc_stress() || size > 256 { return allocate_slowly(size, header) }
-   def ptr list = free_cells((size + 15) >> 4)
-   def ptr cell = peek_ptr(list)
-   if !cell { return allocate_slowly(size, header) }
-   poke_ptr(list, peek_ptr(cell + 8))
+   if gc_stress() || size > LARGEST_EXACT_CELL { return allocate_slowly(size, header) }
+   def int cell_size = (size + 7) & -8
+   def ptr run = run_of(0) + cell_size
+   def ptr cell = peek_ptr(run)
+   if cell == peek_ptr(run + 4) { return allocate_slowly(size, header) }
+   poke_ptr(run, cell + cell_size)
    poke64(cell, header)
    value_of(ptr_to_int(cell))
 }
@@ -64,6 +68,8 @@ fn allocate_slowly(int size, int header) any {
 ;; Null if memory has run out, even after a collection.
 fn take_cell(int size) ptr {
    if !less_unsigned(size, LARGEST_OBJECT) { return nil }
+   ;; Paid for in advance, so that it can take the place of the garbage that it would add to.
+   if size > LARGEST_CELL { allowance -= (size + PAGE) & -PAGE }
    if gc_stress() || allowance < 0 { collect() }
    def ptr cell = find_cell(size)
    if cell { return cell }
@@ -71,46 +77,67 @@ fn take_cell(int size) ptr {
    find_cell(size)
 }
 
+@noinline
 fn find_cell(int size) ptr {
    if size > LARGEST_CELL {
-      def ptr span = take_span((size + SPAN_HEADER + PAGE - 1) / PAGE, size)
-      allowance -= size
+      def ptr span = take_span(quotient_unsigned(size + SPAN_HEADER + PAGE - 1, PAGE), size)
       return span ? span + SPAN_HEADER : span
    }
    def int class = class_of(size)
-   def ptr list = free_cells(class)
-   while !peek_ptr(list) {
-      mut ptr page = peek_ptr(unswept_pages(class))
-      if page {
-         poke_ptr(unswept_pages(class), peek_ptr(page + 8))
-      } else {
-         page = take_span(1, cell_size_of(class))
-         if !page { return nil }
-      }
-      poke_ptr(list, sweep(page))
-   }
-   def ptr cell = peek_ptr(list)
-   poke_ptr(list, peek_ptr(cell + 8))
+   def int cell_size = cell_size_of(class)
+   def ptr run = run_of(class)
+   if peek32(run) == peek32(run + 4) && !find_run(class, cell_size) { return nil }
+   def ptr cell = peek_ptr(run)
+   poke_ptr(run, cell + cell_size)
    cell
 }
 
-;; Links the cells that are not in use, lowest first. A page that was never marked has only such.
-fn sweep(ptr page) ptr {
-   def int size = peek32(page + 4)
-   def bool is_new = peek8(page + 12) == 0
-   mut ptr first = nil
-   mut int freed = 0
-   for(mut at = (PAGE - SPAN_HEADER) / size * size + SPAN_HEADER - size at > 0 at -= size){
-      def ptr cell = page + at
-      if is_new || (peek8(cell) != epoch && peek8(cell) != PERMANENT) {
-         poke64(cell, 0)
-         poke_ptr(cell + 8, first)
-         first = cell
-         freed += size
-      }
+;; Sweeps on from the end of the class's last run, and tells whether there was memory for another.
+fn find_run(int class, int cell_size) bool {
+   def ptr run = run_of(class)
+   mut int start = peek32(run)
+   mut int last_start = ((start + PAGE - 1) & -PAGE) - cell_size
+   while true {
+      while start <= last_start && is_in_use(start) { start += cell_size }
+      if start <= last_start { break }
+      def ptr page = peek_ptr(unswept_pages(class))
+      if !page { return take_page(run, cell_size) }
+      poke_ptr(unswept_pages(class), peek_ptr(page + 8))
+      start = ptr_to_int(page) + SPAN_HEADER
+      last_start = ptr_to_int(page) + PAGE - cell_size
+      if gc_stress() { erase_garbage(start, last_start, cell_size) }
    }
-   allowance -= freed
-   first
+   mut int end = start + cell_size
+   while end <= last_start && !is_in_use(end) { end += cell_size }
+   start_run(run, start, end - start)
+   true
+}
+
+@inline
+fn is_in_use(int cell) bool {
+   def int mark = peek8(int_to_ptr(cell))
+   mark == epoch || mark == PERMANENT
+}
+
+;; So that the use of an object that had no root goes wrong at once.
+fn erase_garbage(int first, int last, int cell_size) {
+   for(mut int cell = first cell <= last cell += cell_size){
+      if !is_in_use(cell) { fill_memory(int_to_ptr(cell), 0, cell_size) }
+   }
+}
+
+fn take_page(ptr run, int cell_size) bool {
+   def ptr page = take_span(1, cell_size)
+   if !page { return false }
+   def int cells = quotient_unsigned(PAGE - SPAN_HEADER, cell_size)
+   start_run(run, ptr_to_int(page) + SPAN_HEADER, cells * cell_size)
+   true
+}
+
+fn start_run(ptr run, int start, int size) {
+   poke32(run, start)
+   poke32(run + 4, start + size)
+   allowance -= size
 }
 
 ;; Takes the start of the first free span that is long enough, or else new memory.
@@ -138,6 +165,7 @@ fn take_span(int pages, int cell_size) ptr {
    span
 }
 
+@noinline
 fn start_span(ptr span, int pages, int cell_size, ptr next) {
    poke32(span, pages)
    poke32(span + 4, cell_size)
@@ -152,10 +180,11 @@ fn reach(int end) bool {
    missing <= 0 || grow_memory(missing + (end >> 19) + 4) || grow_memory(missing)
 }
 
-;; Raw blocks are cells that the collector leaves alone. The size stands before the contents.
+;; Raw blocks are cells that the collector leaves alone. The size stands before the contents,
+;; which are aligned to 16 bytes.
 
 fn raw_allocate(int size) ptr {
-   def ptr cell = size < 0 ? nil : take_cell(size + 16)
+   def ptr cell = !less_unsigned(size, LARGEST_OBJECT) ? nil : take_cell((size + 31) & -16)
    if !cell { return nil }
    poke64(cell, PERMANENT)
    poke64(cell + 8, size)
