@@ -8,9 +8,21 @@ fn equal(any a, any b) bool {
 
 @noinline
 fn equal_slowly(any a, any b) bool {
+   if is_tuple(a) && is_tuple(b) && have_same_atoms(as_tuple(a), as_tuple(b)) { return true }
    has_children(a) && has_children(b) ? equal_containers(a, b) : equal_scalars(a, b)
 }
 
+;; Whether both hold the very same ints and strings, as a compound key and its entry's mostly do.
+fn have_same_atoms(tuple a, tuple b) bool {
+   if a.size != b.size { return false }
+   for(mut at = 0 at < a.size ++at){
+      def any item = value_at(a, at)
+      if !identical(item, value_at(b, at)) || !(is_int(item) || is_str(item)) { return false }
+   }
+   true
+}
+
+@noinline
 fn has_children(any value) bool {
    is_ordered_items(value) || is_dict(value) || is_set(value) || is_record(value)
 }
@@ -81,6 +93,7 @@ fn same_shape(any a, any b) bool {
    is_record(a) && kind_of(a) == kind_of(b)
 }
 
+@noinline
 fn children_to_compare(any a, any b) int {
    if is_record(a) { return record_size(a) }
    if is_dict(a) || is_set(a) { return dict_end(table_of(a)) }
@@ -88,6 +101,7 @@ fn children_to_compare(any a, any b) int {
 }
 
 ;; The children of a dict or set are the values of its entries. A removed entry has nil.
+@noinline
 fn child_at(any parent, int at) any {
    if is_record(parent) { return record_field(parent, at) }
    if is_dict(parent) || is_set(parent) { return dict_value_at(table_of(parent), at) }
@@ -95,6 +109,7 @@ fn child_at(any parent, int at) any {
 }
 
 ;; The child of `other` that must equal the child of `parent` at `at`.
+@noinline
 fn matching_child(any parent, any other, int at) any {
    if !(is_dict(parent) || is_set(parent)) { return child_at(other, at) }
    def dict d = table_of(parent)

@@ -76,7 +76,8 @@ fn items_hash(any items, int budget) int {
    def int share = quotient(budget, hashed + 1)
    mut int state = ~size
    for(mut at = 0 at < hashed ++at){
-      state = scramble(state) + hash_within(iteration_item(items, at), share)
+      def any item = iteration_item(items, at)
+      state = scramble(state) + (is_int(item) ? as_int(item) : hash_within(item, share))
    }
    scramble(state)
 }

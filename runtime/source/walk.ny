@@ -21,6 +21,7 @@ def int UNNOTED_DESCENTS = 256
 @inline
 fn walk_new(any left, any right) Walk { Walk(left, right, nil, nil, 0, 0) }
 
+@noinline
 fn walk_into(Walk walk, any left, any right) {
    walk.descents += 1
    if walk.descents > UNNOTED_DESCENTS {
@@ -34,6 +35,7 @@ fn walk_into(Walk walk, any left, any right) {
 }
 
 ;; Goes back to the enclosing pair, and tells whether there is one.
+@noinline
 fn walk_out(Walk walk) bool {
    if is_nil(walk.outer) { return false }
    def Bookmark place = as_bookmark(walk.outer)
