@@ -217,14 +217,14 @@ fn clone(any x) any {
 }
 
 @method(seq)
-@overloads(sorting.sort_ints, sorting.sort_list)
+@overloads(sorting.sort_ints, sorting.sort_by_ints, sorting.sort_list)
 fn sort(any x, ?fnptr key = nil, bool reverse = false) any {
    "Sorts a list in place, stably, by `key(item)` if given. Another sequence gives a sorted copy."
    sorting.sort_any(x, key, reverse)
 }
 
 @method(seq, set)
-@overloads(sorting.sorted_ints, sorting.sorted_list)
+@overloads(sorting.sorted_ints, sorting.sorted_by_ints, sorting.sorted_list)
 fn sorted(any x, ?fnptr key = nil, bool reverse = false) any {
    "A sorted copy: a string for a string, otherwise a list."
    sorting.sorted_any(x, key, reverse)

@@ -57,8 +57,15 @@ fn _filter_list(list xs, fnptr pred) list {
 }
 
 @method(seq)
+@overloads(_reduce_list)
 fn reduce(seq xs, any init, fnptr f) any {
    "Folds from the left: `f(f(init, xs[0]), xs[1])` and so on."
+   mut any total = init
+   for item in xs { total = f(total, item) }
+   total
+}
+
+fn _reduce_list(list xs, any init, fnptr f) any {
    mut any total = init
    for item in xs { total = f(total, item) }
    total

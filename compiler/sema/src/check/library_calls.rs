@@ -127,11 +127,7 @@ impl Checker<'_, '_> {
     fn overload(&mut self, function: FunctionId, arguments: &[Argument]) -> Option<FunctionId> {
         let (syntax, module) =
             (self.sema.functions[function].syntax.clone(), self.sema.functions[function].module);
-        let candidates = &syntax
-            .attribute("overloads")
-            .filter(|_| arguments.iter().all(|argument| argument.name.is_none()))?
-            .arguments;
-        for candidate in candidates {
+        for candidate in &syntax.attribute("overloads")?.arguments {
             let path = nytrix_base::SmolStr::from(self.sema.sources.text(candidate.value.span));
             let Ok(Entity::Function(overload)) = self.sema.lookup_path(module, &path) else {
                 self.error(
@@ -141,27 +137,57 @@ impl Checker<'_, '_> {
                 );
                 continue;
             };
-            let signature = self.sema.signature(overload);
-            let suits = |(parameter, argument): (&crate::Parameter, &Argument)| match (
-                parameter.ty,
-                argument.value.ty,
-            ) {
-                (Type::Any, _) | (Type::Str, Type::Char) => true,
-                (Type::Group(group), given) => group.admits(given),
-                (wanted, given) => {
-                    wanted == given
-                        || wanted == given.bare()
-                        || (wanted == Type::PTR && given.is_pointer())
-                }
-            };
             if overload != self.root
-                && signature.accepts(arguments.len())
-                && signature.fixed().iter().zip(arguments).all(suits)
+                && self.takes(overload, &syntax, arguments)
+                && self.keeps_to_gives_int(overload, arguments)
             {
                 return Some(overload);
             }
         }
         None
+    }
+
+    /// Whether the overload's parameters have the types of the arguments of a call of `written`.
+    fn takes(&mut self, id: FunctionId, written: &ast::Function, arguments: &[Argument]) -> bool {
+        let signature = self.sema.signature(id);
+        let suits = |(position, argument): (usize, &Argument)| {
+            let parameter = match &argument.name {
+                None => signature.fixed().get(position),
+                Some(keyword) => written
+                    .parameters
+                    .iter()
+                    .position(|parameter| parameter.name.text == keyword.text)
+                    .and_then(|index| signature.fixed().get(index))
+                    .filter(|parameter| parameter.name == keyword.text),
+            };
+            let Some(parameter) = parameter else {
+                return signature.variadic && argument.name.is_none();
+            };
+            match (self.sema.without_nil(parameter.ty), argument.value.ty) {
+                (Type::Any, _) | (Type::Str, Type::Char) => true,
+                (Type::Group(group), given) => group.admits(given),
+                (wanted, given) => {
+                    parameter.ty == given
+                        || wanted == given
+                        || wanted == given.bare()
+                        || (wanted == Type::PTR && given.is_pointer())
+                }
+            }
+        };
+        signature.accepts(arguments.len()) && arguments.iter().enumerate().all(suits)
+    }
+
+    /// Whether each argument that `@gives_int` names is a function that is declared to give an int.
+    fn keeps_to_gives_int(&mut self, overload: FunctionId, arguments: &[Argument]) -> bool {
+        let syntax = self.sema.functions[overload].syntax.clone();
+        let Some(attribute) = syntax.attribute("gives_int") else { return true };
+        attribute.names().all(|name| {
+            let argument = Self::argument_for(&syntax, arguments, name);
+            matches!(
+                argument.map(|index| &arguments[index].value.kind),
+                Some(&ExprKind::Function(id)) if self.sema.signature(id).result == Some(Type::INT)
+            )
+        })
     }
 
     /// The result type by `@like`, `@element_of` or `@payload_of`.
