@@ -4,15 +4,13 @@
 struct Buffer { int traced }
 
 def int BUFFER_TAIL = 16
-;; Engines make `fill_memory` a call to the host, which costs more than a few stores do.
-def int LONGEST_ZEROED_BY_WORDS = 64
 
 fn buffer_new(int size) Buffer { with_tail(Buffer(0), size) }
 
 @noinline
 fn buffer_zeroed(int size) Buffer {
    def Buffer buffer = buffer_new(size)
-   if size > LONGEST_ZEROED_BY_WORDS {
+   if size > LONGEST_MOVED_BY_WORDS {
       fill_memory(address_of(buffer) + BUFFER_TAIL, 0, size)
    } else {
       for(mut at = 0 at * 8 < size ++at){ put_int(buffer, at, 0) }

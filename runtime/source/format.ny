@@ -3,7 +3,7 @@
 def int DEFAULT_PRECISION = 6
 
 fn text_formatted(Text text, any value, str source) {
-   def Spec spec = parse_spec(source)
+   def Spec spec = spec_for(source)
    if !is_number(value) {
       format_other(text, value, spec)
    } elif is_float(value) || has_style(spec, "eEfFgG%") {
@@ -116,7 +116,8 @@ fn raise_case(Text number) {
 }
 
 fn text_aligned(Text text, Spec spec, str align, str prefix, str body) {
-   def int padding = spec.width - str_size(prefix) - count_between(body, 0, str_size(body))
+   def int used = spec.width < 0 ? 0 : str_size(prefix) + count_between(body, 0, str_size(body))
+   def int padding = spec.width - used
    def int before = align == ">" ? padding : (align == "^" ? padding >> 1 : 0)
    def int between = align == "=" ? padding : 0
    text_fill(text, spec.fill, before)

@@ -15,6 +15,25 @@ struct Spec {
    bool zeros
 }
 
+extern "intrinsic" {
+   fn as_spec(any value) Spec
+}
+
+def int REMEMBERED_SPECS = 16
+
+;; The specs that were read last, by the address of their source, which is nearly always a literal.
+mut any recent_specs = nil
+
+fn spec_for(str source) Spec {
+   if is_nil(recent_specs) { recent_specs = buffer_of_nil(REMEMBERED_SPECS) }
+   def int place = short_hash(bits_of(source)) & (REMEMBERED_SPECS - 1)
+   def any recent = value_at(recent_specs, place)
+   if !is_nil(recent) && identical(as_spec(recent).source, source) { return as_spec(recent) }
+   def Spec spec = parse_spec(source)
+   put_value(recent_specs, place, spec)
+   spec
+}
+
 fn parse_spec(str source) Spec {
    def Spec spec = Spec(source, "", "", "", "", "", -1, -1, 0, false, false)
    if str_size(source) > 1 && is_among(byte_or_zero(source, str_width_at(source, 0)), "<>^=") {

@@ -3,14 +3,17 @@
 def int LOW_BITS = 0x0101010101010101
 def int HIGH_BITS = ~0x7f7f7f7f7f7f7f7f
 
-;; For runs that do not overlap. Engines make `copy_memory` a call to the host, which costs more
-;; than a word or two does.
+;; Engines make `copy_memory` and `fill_memory` calls to the host, which cost more than a few words do.
+def int LONGEST_MOVED_BY_WORDS = 64
+
+;; For runs that do not overlap.
+@noinline
 fn copy_bytes(ptr to, ptr from, int size) {
-   if size > 16 {
+   if size > LONGEST_MOVED_BY_WORDS {
       copy_memory(to, from, size)
    } elif size >= 8 {
       poke64(to, peek64(from))
-      poke64(to + (size - 8), peek64(from + (size - 8)))
+      for(mut at = size - 8 at > 0 at -= 8){ poke64(to + at, peek64(from + at)) }
    } elif size >= 4 {
       poke32(to, peek32(from))
       poke32(to + (size - 4), peek32(from + (size - 4)))

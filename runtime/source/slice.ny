@@ -12,20 +12,46 @@ fn slice(any sequence, any start, any stop, any step) any {
    in_kind_of(sequence, selected_items(sequence, chosen))
 }
 
+@inline
+fn is_unit_step(any step) bool { is_nil(step) || identical(step, 1) }
+
+@inline
 fn list_slice(list xs, any start, any stop, any step) list {
-   def Selection chosen = select(list_len(xs), start, stop, step)
-   if chosen.step != 1 { return selected_items(xs, chosen) }
-   def list part = list_new(chosen.count)
-   list_append_span(part, xs, chosen.first, chosen.first + chosen.count)
+   if is_unit_step(step) { return list_stretch(xs, start, stop) }
+   selected_items(xs, select(list_len(xs), start, stop, step))
+}
+
+@noinline
+fn list_stretch(list xs, any start, any stop) list {
+   def int first = forward_bound(start, list_len(xs), 0)
+   def int end = forward_bound(stop, list_len(xs), list_len(xs))
+   def list part = list_new(end - first)
+   list_append_span(part, xs, first, end)
    part
 }
 
+@inline
 fn str_slice(str s, any start, any stop, any step) str {
-   def Selection chosen = select(str_count(s), start, stop, step)
-   if chosen.step == 1 {
-      def int end = str_offset_of(s, chosen.first + chosen.count)
-      return str_span(s, str_offset_of(s, chosen.first), end)
-   }
+   if is_unit_step(step) { return str_stretch(s, start, stop) }
+   selected_characters(s, select(str_count(s), start, stop, step))
+}
+
+@noinline
+fn str_stretch(str s, any start, any stop) str {
+   def bool ascii = str_is_ascii(s)
+   def int count = ascii ? str_size(s) : str_count(s)
+   def int first = forward_bound(start, count, 0)
+   def int end = int_max(forward_bound(stop, count, count), first)
+   ascii ? str_span(s, first, end) : str_span(s, str_offset_of(s, first), str_offset_of(s, end))
+}
+
+@inline
+fn forward_bound(any bound, int size, int omitted) int {
+   if is_int(bound) && less_unsigned(as_int(bound), size) { return as_int(bound) }
+   is_nil(bound) ? omitted : slice_bound(bound, size, 0)
+}
+
+fn selected_characters(str s, Selection chosen) str {
    def Text text = text_new()
    for(mut at = 0 at < chosen.count ++at){
       def int offset = str_offset_of(s, chosen.first + at * chosen.step)
@@ -51,6 +77,7 @@ fn selected_bytes(bytes b, Selection chosen) bytes {
    part
 }
 
+@noinline
 fn select(int size, any start, any stop, any step) Selection {
    def int stride = is_nil(step) ? 1 : slice_integer(step)
    if stride == 0 { panic_with_text("slice step cannot be zero") }
@@ -64,6 +91,7 @@ fn select(int size, any start, any stop, any step) Selection {
    Selection(first, stride, step_count(first, end, stride))
 }
 
+@noinline
 fn slice_bound(any bound, int size, int lowest) int {
    def int index = slice_integer(bound)
    index < 0 ? int_max(index + size, lowest) : int_min(index, size + lowest)

@@ -60,8 +60,9 @@ fn str_concat(str left, str right) str {
 
 fn str_concat_shared(str left, str right) str {
    def int size = str_size(left) + str_size(right)
-   def Text text = text_to_extend(left, size)
-   text_str(text, right)
+   def Text text = has_room_after(left, size) ? as_text(left.storage) : text_to_extend(left, size)
+   copy_bytes(str_data(text.chars) + text.size, str_data(right), str_size(right))
+   text.size = size
    def str joined = Str(text, 0, size, 0)
    joined.offset = ptr_to_int(str_data(text.chars)) - ptr_to_int(address_of(joined))
    ;; Or else a loop that appends and indexes would scan the whole string on each pass.
@@ -69,15 +70,18 @@ fn str_concat_shared(str left, str right) str {
    joined
 }
 
-;; A text that holds just `s`, and has room for `size` bytes without moving.
+@inline
+fn ends_its_text(str s) bool { is_text(s.storage) && as_text(s.storage).size == str_size(s) }
+
+@inline
+fn has_room_after(str s, int size) bool {
+   ends_its_text(s) && size <= str_size(as_text(s.storage).chars)
+}
+
+;; A new text that holds just `s`, and has room for `size` bytes.
+@noinline
 fn text_to_extend(str s, int size) Text {
-   mut int capacity = size
-   if is_text(s.storage) && as_text(s.storage).size == str_size(s) {
-      def Text shared = as_text(s.storage)
-      if size <= str_size(shared.chars) { return shared }
-      capacity = grown_size(size)
-   }
-   def Text text = Text(str_allocate(capacity), 0)
+   def Text text = Text(str_allocate(ends_its_text(s) ? grown_size(size) : size), 0)
    text_str(text, s)
    text
 }
