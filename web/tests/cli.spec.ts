@@ -116,6 +116,30 @@ test("a prompt shows before the input is read", ({ here }) => {
   expect(shell(here, script).stdout).toBe("hello name? Ann\n");
 });
 
+test("a poll for a key does not wait", ({ here }) => {
+  here.write({ "poll.ny": "use std.core.term\nprint(poll_key(), poll_key())", keys: "a" });
+  const script = "mkfifo idle; nytrix poll.ny 0<>idle; nytrix poll.ny <keys";
+  expect(shell(here, script)).toEqual({ ...SILENT_SUCCESS, stdout: "0 0\n97 0\n" });
+});
+
+test("a terminal gives its size and raw keys, and is put back after a panic", ({ here }) => {
+  here.write({
+    "game.ny": `use std.core use std.core.term use std.os.time
+      tui_begin()
+      print(get_terminal_size(), poll_key())
+      while poll_key() != 3 { msleep(1) }
+      panic("lost")`,
+    "session.sh": `stty cols 100 rows 30; before=$(stty -g)
+      "$NODE" "$BIN" game.ny
+      test "$before" = "$(stty -g)" && echo restored`,
+  });
+  const player = `{ read -r line; echo "$line"; printf '\\3' >keys; cat; }`;
+  const script = `mkfifo keys; script -qc "bash session.sh" /dev/null 0<>keys | ${player}`;
+  const [during, after] = shell(here, script).stdout.split("\x1b[?1049l");
+  expect(during).toContain("[100, 30] 0\r\n");
+  expect(after).toMatch(/lost.*restored/s);
+});
+
 test("help, the version, and a wrong command line", ({ here }) => {
   expect(nytrix(here, "--help").stdout).toContain("Usage: nytrix");
   expect(nytrix(here, "-V").stdout).toBe(`nytrix ${version}\n`);

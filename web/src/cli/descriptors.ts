@@ -7,22 +7,27 @@ import { codeOf, Failure, reasonFor } from "./failure.js";
 
 export const Descriptor = { stdin: 0, stdout: 1, stderr: 2 } as const;
 
-const CHUNK_BYTES = 65_536;
 /** What a shell reports for a program that SIGPIPE ended. */
 const CLOSED_PIPE_STATUS = 141;
 
+const chunk = new Uint8Array(65_536);
+
 /** Waits for some bytes. It gives none at the end. */
 export function readSome(descriptor: number): Uint8Array {
-  const chunk = new Uint8Array(CHUNK_BYTES);
-  const size = whenReady(() => readSync(descriptor, chunk));
-  return chunk.slice(0, size);
+  return whenReady(() => readWaiting(descriptor));
+}
+
+/** Undefined if the descriptor does not block, and has nothing yet. */
+export function readWaiting(descriptor: number): Uint8Array | undefined {
+  const size = attempt(() => readSync(descriptor, chunk));
+  return size === undefined ? undefined : chunk.slice(0, size);
 }
 
 export function writeAll(descriptor: number, data: string | Uint8Array): void {
   const bytes = typeof data === "string" ? Buffer.from(data) : data;
   try {
     for (let written = 0; written < bytes.length; ) {
-      written += whenReady(() => writeSync(descriptor, bytes, written));
+      written += whenReady(() => attempt(() => writeSync(descriptor, bytes, written)));
     }
   } catch (error) {
     if (codeOf(error) === "EPIPE") throw new Failure("", CLOSED_PIPE_STATUS);
@@ -31,7 +36,7 @@ export function writeAll(descriptor: number, data: string | Uint8Array): void {
 }
 
 /** Writes to standard error, if anyone is listening. */
-export function say(text: string): void {
+export function say(text: string | Uint8Array): void {
   try {
     writeAll(Descriptor.stderr, text);
   } catch {
@@ -39,16 +44,23 @@ export function say(text: string): void {
   }
 }
 
+/** Undefined if the descriptor does not block, and is not ready. */
+function attempt(transfer: () => number): number | undefined {
+  try {
+    return transfer();
+  } catch (error) {
+    // Windows reports the end of a pipe as an error.
+    if (codeOf(error) === "EOF") return 0;
+    if (codeOf(error) === "EAGAIN") return undefined;
+    throw error;
+  }
+}
+
 /** Another process, such as `npx`, may have made a shared descriptor non-blocking. */
-function whenReady(transfer: () => number): number {
+function whenReady<T>(transfer: () => T | undefined): T {
   for (;;) {
-    try {
-      return transfer();
-    } catch (error) {
-      // Windows reports the end of a pipe as an error.
-      if (codeOf(error) === "EOF") return 0;
-      if (codeOf(error) !== "EAGAIN") throw error;
-      sleep(1);
-    }
+    const result = transfer();
+    if (result !== undefined) return result;
+    sleep(1);
   }
 }
