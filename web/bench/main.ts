@@ -55,11 +55,23 @@ function printRow(title: string, cells: string[]): void {
   console.log(title.padEnd(28) + cells.map((cell) => cell.padStart(12)).join(""));
 }
 
-function printFigures(title: string, [ours = 0, theirs = 0]: number[], digits: number): void {
-  printRow(title, [ours.toFixed(digits), theirs.toFixed(digits), `${(theirs / ours).toFixed(1)}x`]);
+interface Bar {
+  text: string;
+  isMet(ours: number, theirs: number): boolean;
 }
 
-printRow("", [...COMPILERS.map(({ title }) => title), "ratio"]);
-printFigures("compiler, gzipped (kB)", COMPILERS.map(gzippedKilobytes), 0);
-printFigures("1,000 lines, warm (ms)", await race(generated), 1);
-printFigures("hello world, warm (ms)", await race(({ helloWorld }) => helloWorld), 1);
+const atMost = (limit: number): Bar => ({ text: `<= ${limit}`, isMet: (ours) => ours <= limit });
+const timesAsFast = (ratio: number): Bar => ({
+  text: `>= ${ratio}x`,
+  isMet: (ours, theirs) => theirs / ours >= ratio,
+});
+
+function printFigures(title: string, [ours = 0, theirs = 0]: number[], bar: Bar): void {
+  const figures = [ours.toFixed(1), theirs.toFixed(1), `${(theirs / ours).toFixed(1)}x`];
+  printRow(title, [...figures, bar.text, bar.isMet(ours, theirs) ? "met" : "MISSED"]);
+}
+
+printRow("", [...COMPILERS.map(({ title }) => title), "ratio", "bar"]);
+printFigures("compiler, gzipped (kB)", COMPILERS.map(gzippedKilobytes), atMost(950));
+printFigures("1,000 lines, warm (ms)", await race(generated), timesAsFast(15));
+printFigures("hello world, warm (ms)", await race(({ helloWorld }) => helloWorld), timesAsFast(20));

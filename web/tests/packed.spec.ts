@@ -1,6 +1,6 @@
 // The tarball as users get it: installed outside the checkout, and used in each kind of project.
 
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { gzipSync } from "node:zlib";
@@ -139,9 +139,12 @@ test("built by webpack", async ({ app, page }) => {
   await expectSiteToWork(page, app.path("webpack"));
 });
 
-test("the compiler is at most 950 kB gzipped", ({ app }) => {
-  const wasm = readFileSync(app.path("node_modules/nytrix/generated/compiler_bg.wasm"));
-  expect(gzipSync(wasm, { level: 9 }).length).toBeLessThanOrEqual(950_000);
+test("the compiler and the scripts for pages are at most 950 kB gzipped", ({ app }) => {
+  const folder = app.path("node_modules/nytrix");
+  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  const forPages = paths.filter((path) => /\.(js|wasm)$/.test(path) && !path.includes("cli"));
+  const download = Buffer.concat(forPages.map((path) => readFileSync(`${folder}/${path}`)));
+  expect(gzipSync(download, { level: 9 }).length).toBeLessThanOrEqual(950_000);
 });
 
 test("nytrix/runtime is under 6 kB, minified and gzipped", async ({ app }) => {

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use nytrix_base::sort_by_key;
 use nytrix_nyir::object::{self, Kinds};
 use nytrix_nyir::{Access, Alias, Data, DataId, Type as Raw, Width};
 use nytrix_sema::{FloatType, RecordId, RecordKind, Type};
@@ -61,7 +62,7 @@ impl Shape {
         let mut fields: Vec<_> =
             fields.map(|(ty, alias)| (ty, Access { width: width(ty), offset: 0, alias })).collect();
         let mut order: Vec<_> = fields.iter_mut().collect();
-        order.sort_by_key(|(ty, access)| {
+        sort_by_key(&mut order, |(ty, access)| {
             (raw_type(*ty) != Raw::Val, std::cmp::Reverse(access.width))
         });
         let traced = order.iter().filter(|(ty, _)| raw_type(*ty) == Raw::Val).count();

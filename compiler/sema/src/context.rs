@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use cranelift_entity::PrimaryMap;
-use nytrix_base::{Code, Diagnostic, Files, SmolStr, SourceMap, Span, Target, limits};
+use nytrix_base::{Code, Diagnostic, Files, SmolStr, SourceMap, Span, Target, limits, sort_by_key};
 use nytrix_syntax::ast;
 use rustc_hash::FxHashMap;
 
@@ -151,15 +151,15 @@ impl<'a> Sema<'a> {
             diagnostic.is_error() || !diagnostic.span.is_some_and(|span| span.file.is_library())
         };
         let mut all: Vec<_> = self.all_diagnostics().filter(is_for_user).cloned().collect();
-        all.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.code));
+        sort_by_key(&mut all, |diagnostic| (diagnostic.span, diagnostic.code));
         all.dedup();
         // What follows a broken limit is noise, and so is the thousandth message.
         let limit = all.iter().position(|diagnostic| diagnostic.code == Code::Limit);
         all.truncate(limit.map_or(usize::MAX, |position| position + 1));
         if all.len() > limits::DIAGNOSTICS {
-            all.sort_by_key(|diagnostic| diagnostic.severity);
+            sort_by_key(&mut all, |diagnostic| diagnostic.severity);
             all.truncate(limits::DIAGNOSTICS);
-            all.sort_by_key(|diagnostic| diagnostic.span);
+            sort_by_key(&mut all, |diagnostic| diagnostic.span);
         }
         all
     }

@@ -1,6 +1,7 @@
 //! The functions of `extern "program"`, by which the runtime learns of the program's own types.
 //! Each tests for kinds, so the linker drops what it says of a type that is never constructed.
 
+use nytrix_base::sort_by_key;
 use nytrix_nyir::object;
 use nytrix_nyir::{Condition, Op, Type as Raw};
 use nytrix_sema::tree::FieldRef;
@@ -125,7 +126,7 @@ impl Body<'_, '_, '_> {
             types.iter().any(|ty| matches!(ty, Type::Record(..)))
                 && !types.iter().any(|ty| matches!(ty, Type::Brand(_) | Type::Nullable(_)))
         });
-        operators.sort_by_key(|operator| {
+        sort_by_key(&mut operators, |operator| {
             [operator.left, operator.right].map(|ty| (ty == Type::Any, ty.is_dynamic()))
         });
         for operator in operators {

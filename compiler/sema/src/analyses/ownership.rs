@@ -1,6 +1,6 @@
 //! Ownership, a lint within one function: moves, releases and borrows of the bindings that own.
 
-use nytrix_base::{Code, Diagnostic, Severity, SmolStr, Span};
+use nytrix_base::{Code, Diagnostic, Severity, SmolStr, Span, sort_by_key};
 use rustc_hash::FxHashMap;
 
 use crate::tree::{Call, Expr, ExprKind};
@@ -252,7 +252,7 @@ impl Lint<'_, '_> {
             let after = std::mem::replace(&mut self.owners, before);
             moved.extend(after.into_iter().filter(|_| body.ty != Type::Never));
         }
-        moved.sort_by_key(|(_, state)| *state != State::Owns);
+        sort_by_key(&mut moved, |(_, state)| *state != State::Owns);
         self.owners.extend(moved);
         given
     }

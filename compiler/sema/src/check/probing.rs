@@ -1,6 +1,6 @@
 //! Tells the [probe](crate::probe) what could stand at a name. Without one, none of this runs.
 
-use nytrix_base::SmolStr;
+use nytrix_base::{SmolStr, sort_by_key};
 use nytrix_syntax::ast;
 
 use super::Checker;
@@ -16,7 +16,7 @@ impl Checker<'_, '_> {
                 (local.name.clone(), local.function.map_or(Subject::Local(id), Subject::Function))
             };
             let mut candidates: Vec<_> = locals.map(subject).collect();
-            candidates.sort_by(|a, b| a.0.cmp(&b.0));
+            sort_by_key(&mut candidates, |(name, _)| name.clone());
             candidates.extend(self.sema.subjects_in_scope(self.module));
             self.sema.sight(name.span, candidates);
         }
@@ -84,7 +84,7 @@ impl Checker<'_, '_> {
         self.sema.visible_modules(self.module);
         let mut names: Vec<_> =
             self.sema.methods.keys().filter(|name| !name.starts_with('_')).cloned().collect();
-        names.sort();
+        sort_by_key(&mut names, Clone::clone);
         for name in names {
             let some = self
                 .sema

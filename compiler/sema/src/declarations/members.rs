@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use nytrix_base::{Code, Diagnostic, SmolStr, Span};
+use nytrix_base::{Code, Diagnostic, SmolStr, Span, sort_by_key};
 use nytrix_syntax::ast::{self, BinaryOp};
 
 use super::TypeScope;
@@ -262,7 +262,7 @@ impl Sema<'_> {
         };
         let mut methods: Vec<_> =
             self.methods.get(name).into_iter().flatten().rev().filter(applies).copied().collect();
-        methods.sort_by_key(|method| {
+        sort_by_key(&mut methods, |method| {
             Some(method.function).filter(|&id| self.functions[id].is_library())
         });
         methods

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use nytrix_base::{SmolStr, path};
+use nytrix_base::{SmolStr, path, sort_by_key};
 use nytrix_syntax::ast::{ImportTail, Name};
 use rustc_hash::FxHashSet;
 
@@ -119,7 +119,7 @@ impl Sema<'_> {
         ) {
             return Ok(entity);
         }
-        std_imports.sort_by_key(|&(qualified, ..)| qualified);
+        sort_by_key(&mut std_imports, |&(qualified, ..)| qualified);
         for (_, target, around, index) in std_imports {
             if let Some(entity) = self.export(target, name, Reach::Public) {
                 self.mark_used(around, index, "");
@@ -297,11 +297,11 @@ impl Sema<'_> {
             .iter()
             .map(|(name, &entity)| (self.span_of(entity), name.clone()))
             .collect();
-        declared.sort();
+        sort_by_key(&mut declared, Clone::clone);
         let mut names: Vec<_> = declared.into_iter().map(|(_, name)| name).collect();
         if module.file.is_library() {
             let mut items: Vec<_> = module.items.keys().cloned().collect();
-            items.sort();
+            sort_by_key(&mut items, Clone::clone);
             names.extend(items);
             names.retain(|name| !name.starts_with('_'));
         } else if module.form == Form::File {
@@ -333,7 +333,7 @@ impl Sema<'_> {
         modules.retain(|module| {
             module.contains('.') && module != "std.prelude" && !module.starts_with("std.internal")
         });
-        modules.sort_by_key(|module| (module.matches('.').count(), module.clone()));
+        sort_by_key(&mut modules, |module| (module.matches('.').count(), module.clone()));
         modules.into_iter().find(|module| self.std_export(module, name).is_some())
     }
 
