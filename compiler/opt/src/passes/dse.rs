@@ -9,8 +9,10 @@ pub fn run(function: &mut Function) {
     let mut later: Vec<Value> = Vec::new();
     for block in function.blocks.keys() {
         let mut insts = std::mem::take(&mut function.blocks[block].insts);
+        // The store of a vector covers more than its access says.
         let place = |store: Value| {
-            (function[store].op, function[store].args.split_last().map(|(_, address)| address))
+            let (&stored, address) = function[store].args.split_last()?;
+            Some((function[store].op, address, function.type_of(stored).is_vector()))
         };
         later.clear();
         insts.reverse();
