@@ -10,11 +10,12 @@ pub fn run(function: &mut Function) {
 
 pub fn rule(rewriter: &mut Rewriter, value: Value) -> Option<Value> {
     let inst = &rewriter.function[value];
-    let on_floats =
-        inst.args.first().is_some_and(|&first| rewriter.function.type_of(first).is_float());
+    // There are no constants of a vector type to rewrite to.
+    let input = inst.args.first().map(|&first| rewriter.function.type_of(first));
+    let on_integers = input.is_some_and(|ty| !ty.is_float() && !ty.is_vector());
     match inst.op {
-        Op::Binary(op) if !on_floats => binary(rewriter, value, op),
-        Op::Compare(condition) if !on_floats => compare(rewriter, value, condition),
+        Op::Binary(op) if on_integers => binary(rewriter, value, op),
+        Op::Compare(condition) if on_integers => compare(rewriter, value, condition),
         Op::Unary(op) => unary(rewriter, value, op),
         _ => None,
     }
