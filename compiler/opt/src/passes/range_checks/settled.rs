@@ -34,10 +34,18 @@ impl Settled {
         };
         // What a check justifies stands right behind it.
         let mut justified = None;
-        for &block in inside.blocks.iter().filter(|&&block| nest.always_runs(block, inside)) {
-            for &value in &function.blocks[block].insts {
+        // A test that stays in the loop may justify it as well: one that ends the loop may
+        // justify anything, and a check an access to raw memory.
+        let (mut may_have_left, mut may_have_failed) = (false, false);
+        for &block in &inside.blocks {
+            let always_runs = nest.always_runs(block, inside);
+            for &value in function.blocks[block].insts.iter().filter(|_| always_runs) {
                 let inst = &function[value];
-                let is_guarded = matches!(inst.op, Op::Load(_) | Op::Narrow(_) | Op::Untag(_));
+                let is_guarded = match inst.op {
+                    _ if may_have_left => false,
+                    Op::Load(access) => access.alias != Alias::RAW || !may_have_failed,
+                    op => matches!(op, Op::Narrow(_) | Op::Untag(_)),
+                };
                 let can_move = can_speculate(function, value, &facts.volatile)
                     || (is_guarded && justified == Some(block));
                 if can_move
@@ -50,13 +58,15 @@ impl Settled {
                     settled.items.push(Item::Inst(value));
                 }
             }
-            if let Some(exit) = super::check_at(function, nest, inside, block)
-                && is_known(&settled, exit.test)
-            {
-                settled.items.push(Item::Check(exit));
-                settled.checks.push((block, exit.inside));
-                justified =
-                    Some(exit.inside).filter(|&next| only_follows(function, inside, block, next));
+            match super::check_at(function, nest, inside, block) {
+                Some(exit) if always_runs && is_known(&settled, exit.test) => {
+                    settled.items.push(Item::Check(exit));
+                    settled.checks.push((block, exit.inside));
+                    justified = Some(exit.inside)
+                        .filter(|&next| only_follows(function, inside, block, next));
+                }
+                Some(_) => may_have_failed = true,
+                None => may_have_left |= inside.exit_of(function, block).is_some(),
             }
         }
         settled
