@@ -61,9 +61,16 @@ fn output(source: &str, mode: Mode) -> Result<String, String> {
     let mut files = MemoryFiles::new();
     files.insert("main.ny", source);
     let mut options = nytrix_cli::compiler_options(mode.flags)?;
-    options.verify = true;
-    let build = Compiler::new().compile("main.ny", &files, &options);
-    let program = build.program.ok_or_else(|| format!("{}: {:?}", mode.name, build.diagnostics))?;
+    let mut compile = |verify| {
+        options.verify = verify;
+        let build = Compiler::new().compile("main.ny", &files, &options);
+        build.program.ok_or_else(|| format!("{}: {:?}", mode.name, build.diagnostics))
+    };
+    // With nobody looking between them, passes share their analyses.
+    let program = compile(true)?;
+    if compile(false)?.wasm() != program.wasm() {
+        return Err(format!("{}: verifying changes the module", mode.name));
+    }
     let (stdout, stderr) = (Capture::default(), Capture::default());
     match mode.run(&program, System::new(streams(b"", &stdout, &stderr), Vec::new()))? {
         0 => Ok(stdout.text()),

@@ -1,5 +1,6 @@
 ;; What generated functions use, and the arguments that each is tried with.
 use std.core
+use std.math
 
 struct Point { int u, f64 w, any extra }
 enum Shape { Dot(int size), Line(int size, f64 slope), Blank }
@@ -37,6 +38,11 @@ fn some_floats() {
    for _ in 1..some_length() { items.append(some_float()) }
    items
 }
+
+fn some_bytes() bytes { bytes(some_length()) }
+fn some_text() str { "lazy dogs and foxes".slice(0, some_length()) }
+fn some_value() any { [4, LARGEST, 0.1, nil, "four"][below(5)] }
+fn some_point() ?Point { below(3) == 0 ? nil : Point(some_int(), 0.5, nil) }
 
 fn apply(f, value) { f(value) }
 

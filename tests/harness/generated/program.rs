@@ -45,6 +45,11 @@ const RICH_INTS: Templates = &[
     "size_of(shape)",
     "down$N($C & 127, $I)",
     "down$N(200, $I)",
+    "rows[m][$X]",
+    "rows[$C & 1][$X]",
+    "rows[m].len",
+    "text.byte_at($X)",
+    "data[$X]",
 ];
 /// Without types, a product of two variables could double in length in each pass.
 const TYPED_INTS: Templates =
@@ -69,7 +74,7 @@ const INDICES: Templates = &["$C + 1", "$C + 2", "$C - 1", "$C + m"];
 const FIXED_INDICES: Templates = &["0", "3", "m"];
 const RICH_INDICES: Templates =
     &["$C * 2", "$C * m", "$C * step", "n - $C", "-1 - $C", "$C + k", "$C + $C", "$V & 7"];
-const CONSTANTS: Templates = &["0", "1", "2", "3", "7", "(-1)", "10", "255", "(1 << 61)"];
+const CONSTANTS: Templates = &["0", "1", "2", "3", "7", "(-1)", "10", "255", "(1 << 60)"];
 
 const SIMPLE: Templates = &[
     "$A[$X] = $I",
@@ -86,12 +91,19 @@ const SIMPLE: Templates = &[
     "$W += $F",
     "$W = $F",
     "t, u = u, t",
+    "twin += 1\n$A[$X] = twin - $C",
+    "$B[$X] = $F / $F",
+    "$W += sqrt($F) / $B[$X]",
+    "$A[$X] = $D",
+    "if $T { break }",
     "if $T { $V = $I }",
     "if $T { $W = $F } else { $W = $F }",
 ];
 const NEIGHBOURS: Templates = &[
     "x[0] = $B[0] * s + $B[2]\nx[1] = $B[1] * s + $B[3]",
     "b[$C] = a[$C] + $K\nb[$C + 1] = a[$C + 1] + $K",
+    "x[$C] = $B[$C] * $B[$C + 2]\nx[$C + 1] = $B[$C + 1] * $B[$C + 3]\nx[$X] = $F",
+    "if true {\ndef l, r = y[$C] * y[$C + 2], y[$C + 1] * y[$C + 3]\nx[$C] = l\nx[$C + 1] = r\nx[$X] = s\n}",
     "a[1] = $A[0] ^^ $A[2]\na[2] = $A[1] ^^ $A[3]",
 ];
 const TYPED_SIMPLE: Templates =
@@ -106,6 +118,13 @@ const RICH: Templates = &[
     "if $T && y.len > 0 { y.pop() }",
     "if $T { b = [$I, 1, 2, 3, 4, 5, 6, 7, 8, 9] }",
     "shared += $I",
+    "rows[m][$X] = $I",
+    "rows[$C & 1][$X] += $I",
+    "if $T { rows[m] = $A }",
+    "data[$X] = $I",
+    "if !is_int(odd) { break }\n$V += $A[m]\nif true {\ndef int w = odd\n$V += w * $A[$X]\n}",
+    "if maybe == nil { break }\n$V += $A[m]\n$V += maybe.u",
+    "if k < 0 || k > 9 { $J }\n$V += $A[m]\n$V += load8(RAW, k)",
     "p = Point($I, $F, $I)",
     "q = Point(q.u + $I, p.w, [$F])",
     "p.u += $I",
@@ -207,14 +226,20 @@ impl Writer {
         }
         lines.push(format!("fn w{number}({parameters}) {{"));
         lines.push(format!("mut {int}t = 1\nmut {int}u = m\nmut {float}g = 0.5\nmut {float}h = s"));
+        lines.push(format!("mut {int}twin = 0"));
         if self.is_rich {
             lines.push("mut p = Point(n, 1.0, nil)\nmut q = Point(2, 0.25, s)".into());
+            let rows = if self.is_typed { "list<list<int>> " } else { "" };
+            lines.push(format!("def {rows}rows = [a, b, a]\ndef bytes data = some_bytes()"));
+            lines.push("def str text = some_text()\ndef any odd = some_value()".into());
+            lines.push("def ?Point maybe = some_point()".into());
             lines.push("mut Shape shape = Dot(n)".into());
         }
         for _ in 0..=self.below(2) {
             lines.push(self.a_loop());
         }
-        let results: Templates = &["", ", p.u, q.w, size_of(shape)", ", p.extra", ", q, shape"];
+        let results: Templates =
+            &["", ", p.u, q.w, size_of(shape)", ", p.extra", ", q, shape, data"];
         let more = if self.is_rich { self.one_of(results) } else { String::new() };
         lines.push(format!("return [t, u, g, h{more}]\n}}"));
         lines.push(format!(
@@ -290,8 +315,13 @@ impl Writer {
                 let outward = usize::from(self.counters.len() > 1 && self.one_in(4));
                 self.counters[self.counters.len() - 1 - outward].clone()
             }
+            "D" => {
+                let term = self.one_of(&["($A[$C] > m ? $A[$C] - $K : 0)", "$I"]);
+                format!("{term} {} {term}", self.one_of(&["-", "^^"]))
+            }
             "F" => self.expression([FLOAT_LEAVES, FLOATS, RICH_FLOATS, TYPED_FLOATS]),
             "I" => self.expression([INT_LEAVES, INTS, RICH_INTS, TYPED_INTS]),
+            "J" => self.one_of(&["break", "panic(k)"]),
             "K" => self.one_of(CONSTANTS),
             "L" => self.statements(),
             "N" => self.number.to_string(),
