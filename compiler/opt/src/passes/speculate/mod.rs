@@ -78,7 +78,8 @@ pub fn run(module: &mut Module) {
         let hot: Vec<_> = function.blocks.keys().filter(is_hot).collect();
         let plans = plan(module, id, &hot, &guesses, &mut shortcuts);
         if !loops.irreducible && plans.values().any(|plan| plan.shortcut.is_some()) {
-            let number_in = |value| guesses.at(id, value).number();
+            let number_in =
+                |value| guesses.at(id, value).number().filter(|&it| shortcuts.can_test_for(it));
             twin::build(&mut module.functions[id], !runs_once, &plans, &shortcuts, number_in);
         }
     }

@@ -166,11 +166,14 @@ impl Shortcuts {
         Some(Plan { operands: passings, shortcut: Some(self.tried[&key]?) })
     }
 
+    /// A program that never tags a float has no function to test for one.
+    pub fn can_test_for(&self, scalar: Scalar) -> bool {
+        scalar != Scalar::Float || self.spares.contains_key("holds_float")
+    }
+
     fn passing(&self, operand: Operand) -> Passing {
         match operand {
-            Operand::Number(Scalar::Float) if !self.spares.contains_key("holds_float") => {
-                Passing::AsItIs
-            }
+            Operand::Number(scalar) if !self.can_test_for(scalar) => Passing::AsItIs,
             Operand::SmallInt => Passing::Untagged(Scalar::Int),
             Operand::Number(scalar) => Passing::Untagged(scalar),
             Operand::List(_) => Passing::Narrowed(Kinds::LIST),
