@@ -56,6 +56,11 @@ fn untag_phis(function: &mut Function) {
     let is_candidate =
         |value: Value| function[value].op == Op::Phi && function[value].ty == Some(Type::Val);
     let phis: Vec<_> = function.insts().filter(|&value| is_candidate(value)).collect();
+    // Only for these is the runtime's function sure to be linked.
+    let is_tagged = |scalar| function.insts().any(|value| function[value].op == Op::Tag(scalar));
+    let scalars = [Scalar::Int, Scalar::Float, Scalar::Bool].into_iter();
+    let taggable: Vec<_> =
+        scalars.filter(|&scalar| !phis.is_empty() && is_tagged(scalar)).collect();
     let mut holds: Table<Value, Holds> = Table::new();
     let mut changed = true;
     while std::mem::take(&mut changed) {
@@ -64,10 +69,9 @@ fn untag_phis(function: &mut Function) {
                 Op::Phi => holds[input],
                 Op::Tag(scalar) => Holds::Only(scalar),
                 Op::Const(_) => {
-                    let scalars = [Scalar::Int, Scalar::Float, Scalar::Bool].into_iter();
-                    let mut matching = scalars
-                        .filter(|scalar| known_kinds(function, input) == Some(scalar.kinds()));
-                    matching.next().map_or(Holds::Several, Holds::Only)
+                    let kinds = known_kinds(function, input);
+                    let matching = taggable.iter().find(|scalar| kinds == Some(scalar.kinds()));
+                    matching.copied().map_or(Holds::Several, Holds::Only)
                 }
                 _ => Holds::Several,
             });
