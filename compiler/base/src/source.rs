@@ -72,11 +72,29 @@ pub struct SourceFile {
     pub text: Cow<'static, str>,
     pub line_marks: Vec<LineMark>,
     line_starts: OnceCell<Vec<u32>>,
+    /// The offsets of the bytes that continue a character.
+    continuations: OnceCell<Vec<u32>>,
 }
 
 impl SourceFile {
     pub fn new(name: String, text: impl Into<Cow<'static, str>>) -> Self {
-        Self { name, text: text.into(), line_marks: Vec::new(), line_starts: OnceCell::new() }
+        Self {
+            name,
+            text: text.into(),
+            line_marks: Vec::new(),
+            line_starts: OnceCell::new(),
+            continuations: OnceCell::new(),
+        }
+    }
+
+    /// Does not walk the text, since one line may hold a whole program.
+    fn characters_between(&self, start: u32, end: u32) -> u32 {
+        let continuations = self.continuations.get_or_init(|| {
+            let offsets = (0..self.text.len()).filter(|&at| !self.text.is_char_boundary(at));
+            offsets.map(|at| at as u32).collect()
+        });
+        let before = |offset| offset - continuations.partition_point(|&at| at < offset) as u32;
+        before(end) - before(start)
     }
 
     /// The line that holds `offset`, counted from 0, and where it starts.
@@ -144,8 +162,7 @@ impl SourceMap {
     pub fn position(&self, span: Span) -> Position<'_> {
         let file = self.file(span.file);
         let (line, line_start) = file.line_at(span.start);
-        let before = file.text.get(line_start..span.start as usize).unwrap_or("");
-        let column = before.chars().count() as u32 + 1;
+        let column = file.characters_between(line_start as u32, span.start) + 1;
         let marks = &file.line_marks;
         let Some(mark) = marks[..marks.partition_point(|mark| mark.offset <= span.start)].last()
         else {

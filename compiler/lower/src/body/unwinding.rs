@@ -206,16 +206,22 @@ impl Body<'_, '_, '_> {
         // The block may catch panics of its own, so the one in progress is put aside.
         let saved = [("pending_panic", Type::Any), ("pending_site", Type::INT)]
             .map(|(getter, ty)| (getter, ty, self.ir.add_slot(raw_type(ty))));
+        self.ir.block = cleanup.entry;
         if let Some(landing) = cleanup.landing {
-            self.ir.block = landing;
+            // Unset on this path, the slots would be live all the way up from the function's start.
+            for (_, ty, slot) in saved {
+                let zero = self.zero(ty);
+                self.ir.set(slot, zero.value);
+            }
+            let start = self.ir.add_block();
+            self.ir.end_then(Terminator::Jump(start), landing);
             for (getter, _, slot) in saved {
                 let value = self.unguarded(|body| body.runtime(getter, &[]).value);
                 self.ir.set(slot, value);
             }
             self.set_flag(cleanup.way_out, PANICKING);
-            self.ir.end(Terminator::Jump(cleanup.entry));
+            self.ir.enter(start);
         }
-        self.ir.block = cleanup.entry;
         if let Some(flag) = cleanup.registered {
             let registered = self.ir.get(flag);
             let skipped = self.ir.compare_to(Condition::Equal, registered, 0);
