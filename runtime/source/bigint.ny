@@ -96,8 +96,10 @@ fn bigint_sign(bigint n) int { n.negative ? -1 : int_min(n.size, 1) }
 
 fn low_magnitude(bigint n) int { limb_or_zero(n, 0) | (limb_or_zero(n, 1) << LIMB_BITS) }
 
+@noinline
 fn bigint_low_bits(bigint n) int { n.negative ? -low_magnitude(n) : low_magnitude(n) }
 
+@noinline
 fn bigint_fits_int(bigint n) bool { n.size <= 2 && (bigint_low_bits(n) < 0) == n.negative }
 
 @noinline
@@ -109,12 +111,13 @@ fn bigint_to_float(bigint n) f64 {
    n.negative ? -magnitude : magnitude
 }
 
+@noinline
 fn compare_magnitudes(bigint a, bigint b) int {
-   if a.size != b.size { return int_compare(a.size, b.size) }
-   for(mut at = a.size - 1 at >= 0 at -= 1){
-      if limb_at(a, at) != limb_at(b, at) { return int_compare(limb_at(a, at), limb_at(b, at)) }
+   mut int difference = a.size - b.size
+   for(mut at = a.size - 1 difference == 0 && at >= 0 at -= 1){
+      difference = limb_at(a, at) - limb_at(b, at)
    }
-   0
+   int_compare(difference, 0)
 }
 
 fn bigint_compare(bigint a, bigint b) int {
@@ -140,11 +143,18 @@ fn accumulate(Buffer limbs, int offset, bigint n, int factor) {
    }
 }
 
+@noinline
 fn bigint_add(bigint a, bigint b) bigint {
-   if compare_magnitudes(a, b) < 0 { return bigint_add(b, a) }
-   def Buffer sum = limbs_copy(a, a.size + 1)
-   accumulate(sum, 0, b, a.negative == b.negative ? 1 : -1)
-   bigint_from_limbs(sum, 0, a.size + 1, a.negative)
+   def bool swapped = compare_magnitudes(a, b) < 0
+   add_to_larger(swapped ? b : a, swapped ? a : b)
+}
+
+@inline
+fn add_to_larger(bigint larger, bigint smaller) bigint {
+   def int size = larger.size + 1
+   def Buffer sum = limbs_copy(larger, size)
+   accumulate(sum, 0, smaller, larger.negative == smaller.negative ? 1 : -1)
+   bigint_from_limbs(sum, 0, size, larger.negative)
 }
 
 fn bigint_subtract(bigint a, bigint b) bigint { bigint_add(a, bigint_negate(b)) }

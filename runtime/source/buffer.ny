@@ -5,6 +5,7 @@ struct Buffer { int traced }
 
 def int BUFFER_TAIL = 16
 
+@noinline
 fn buffer_new(int size) Buffer { with_tail(Buffer(0), size) }
 
 @noinline

@@ -248,6 +248,8 @@ fn dict_keys(dict d) list { dict_column(d, 0) }
 
 fn dict_values(dict d) list { dict_column(d, 1) }
 
+;; Cold, so that the three ways to append are not inlined into it.
+@cold
 fn dict_column(dict d, int column) list {
    def list items = list_new(d.count)
    for(mut entry = 0 entry < d.end ++entry){

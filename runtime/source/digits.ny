@@ -23,6 +23,7 @@ fn uint_digits(int bits) int {
    count
 }
 
+@noinline
 fn int_digits(int n) int {
    def int count = uint_digits(int_magnitude(n))
    if n >= 0 { return count }

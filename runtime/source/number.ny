@@ -39,9 +39,13 @@ fn bigint_keep(bigint n) bigint { bigint_marked(n, true) }
 
 @noinline
 fn bigint_marked(bigint n, bool deliberate) bigint {
-   n.deliberate == deliberate ? n : Bigint(n.limbs, n.start, n.size, n.negative, deliberate)
+   if n.deliberate == deliberate { return n }
+   def bigint marked = bigint_from_limbs(n.limbs, n.start, n.size, n.negative)
+   marked.deliberate = deliberate
+   marked
 }
 
+@noinline
 fn is_deliberate(any n) bool { is_bigint(n) && as_bigint(n).deliberate }
 
 ;; What a program gets as the result of an operator on the integers `a` and `b`.

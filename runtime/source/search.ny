@@ -47,6 +47,19 @@ fn str_split(str s, str separator) list {
    pieces
 }
 
+@noinline
+fn str_split_at_byte(str s, int byte) list {
+   def list pieces = list_new(8)
+   mut int start = 0
+   while start <= str_size(s) {
+      def int found = memory_find(str_data(s), start, str_size(s), byte)
+      def int stop = found < 0 ? str_size(s) : found
+      list_append_value(pieces, str_span(s, start, stop))
+      start = stop + 1
+   }
+   pieces
+}
+
 fn str_join_strings(list pieces, str separator) str {
    def int count = list_len(pieces)
    if count == 0 { return "" }

@@ -60,28 +60,26 @@ fn str_concat(str left, str right) str {
 
 fn str_concat_shared(str left, str right) str {
    def int size = str_size(left) + str_size(right)
-   def Text text = has_room_after(left, size) ? as_text(left.storage) : text_to_extend(left, size)
+   def Text text = text_to_extend(left, size)
    copy_bytes(str_data(text.chars) + text.size, str_data(right), str_size(right))
    text.size = size
    def str joined = Str(text, 0, size, 0)
    joined.offset = ptr_to_int(str_data(text.chars)) - ptr_to_int(address_of(joined))
    ;; Or else a loop that appends and indexes would scan the whole string on each pass.
-   if (left.info & KNOWN_ASCII) != 0 && str_is_ascii(right) { joined.info = KNOWN_ASCII }
+   if (left.info & KNOWN_ASCII) != 0 && scan_for_ascii(right) { joined.info = KNOWN_ASCII }
    joined
 }
 
+;; A text that holds just `s`, and has room for `size` bytes without moving.
 @inline
-fn ends_its_text(str s) bool { is_text(s.storage) && as_text(s.storage).size == str_size(s) }
-
-@inline
-fn has_room_after(str s, int size) bool {
-   ends_its_text(s) && size <= str_size(as_text(s.storage).chars)
-}
-
-;; A new text that holds just `s`, and has room for `size` bytes.
-@noinline
 fn text_to_extend(str s, int size) Text {
-   def Text text = Text(str_allocate(ends_its_text(s) ? grown_size(size) : size), 0)
+   mut int capacity = size
+   if is_text(s.storage) && as_text(s.storage).size == str_size(s) {
+      def Text shared = as_text(s.storage)
+      if size <= str_size(shared.chars) { return shared }
+      capacity = grown_size(size)
+   }
+   def Text text = text_with_room(capacity)
    text_str(text, s)
    text
 }
@@ -113,7 +111,7 @@ fn str_equal(str left, str right) bool {
       if peek64(a + at) != peek64(b + at) { return false }
       at += 8
    }
-   at == size || partial_word(a + at, size - at) == partial_word(b + at, size - at)
+   at == size || ((peek64(a + at) ^^ peek64(b + at)) << (64 - (size - at) * 8)) == 0
 }
 
 fn str_compare(str left, str right) int {

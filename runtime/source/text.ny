@@ -2,8 +2,10 @@
 
 struct Text { str chars, int size }
 
+fn text_new() Text { text_with_room(32) }
+
 @noinline
-fn text_new() Text { Text(str_allocate(32), 0) }
+fn text_with_room(int size) Text { Text(str_allocate(size), 0) }
 
 fn text_size(Text text) int { text.size }
 

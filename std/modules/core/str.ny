@@ -44,10 +44,14 @@ fn endswith(any s, any suffix) bool {
 
 ;; Splitting and joining
 
+@overloads(_split_at_byte)
 fn split(str s, str sep) list {
    "The fields between the separators, empty ones too. An empty `sep` gives the code points."
    rt.str_split(s, sep)
 }
+
+@one_byte(sep)
+fn _split_at_byte(str s, str sep) list { rt.str_split_at_byte(s, rt.str_byte(sep, 0)) }
 
 fn split_words(str s) list {
    "The runs of text between whitespace."

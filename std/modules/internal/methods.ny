@@ -18,6 +18,7 @@ fn _startswith(str s, any prefix) bool { text.startswith(s, prefix) }
 @method(str, name = endswith)
 fn _endswith(str s, any suffix) bool { text.endswith(s, suffix) }
 @method(str, name = split)
+@overloads(text._split_at_byte)
 fn _split(str s, str sep) list { text.split(s, sep) }
 @method(str, name = split_words)
 fn _split_words(str s) list { text.split_words(s) }

@@ -139,7 +139,7 @@ impl Checker<'_, '_> {
             };
             if overload != self.root
                 && self.takes(overload, &syntax, arguments)
-                && self.keeps_to_gives_int(overload, arguments)
+                && self.meets_demands(overload, arguments)
             {
                 return Some(overload);
             }
@@ -177,17 +177,19 @@ impl Checker<'_, '_> {
         signature.accepts(arguments.len()) && arguments.iter().enumerate().all(suits)
     }
 
-    /// Whether each argument that `@gives_int` names is a function that is declared to give an int.
-    fn keeps_to_gives_int(&mut self, overload: FunctionId, arguments: &[Argument]) -> bool {
+    /// Whether the arguments are what the overload's `@gives_int` and `@one_byte` ask for.
+    fn meets_demands(&mut self, overload: FunctionId, arguments: &[Argument]) -> bool {
         let syntax = self.sema.functions[overload].syntax.clone();
-        let Some(attribute) = syntax.attribute("gives_int") else { return true };
-        attribute.names().all(|name| {
-            let argument = Self::argument_for(&syntax, arguments, name);
-            matches!(
-                argument.map(|index| &arguments[index].value.kind),
-                Some(&ExprKind::Function(id)) if self.sema.signature(id).result == Some(Type::INT)
-            )
-        })
+        let named_by = |attribute| {
+            let names = syntax.attribute(attribute).into_iter().flat_map(|it| it.names());
+            names.map(|name| {
+                Some(&arguments[Self::argument_for(&syntax, arguments, name)?].value.kind)
+            })
+        };
+        let gives_int = |kind: Option<&ExprKind>| matches!(kind, Some(&ExprKind::Function(id)) if self.sema.signature(id).result == Some(Type::INT));
+        let is_one_byte =
+            |kind: Option<&ExprKind>| matches!(kind, Some(ExprKind::Str(text)) if text.len() == 1);
+        named_by("gives_int").all(gives_int) && named_by("one_byte").all(is_one_byte)
     }
 
     /// The result type by `@like`, `@element_of` or `@payload_of`.
