@@ -38,6 +38,7 @@ const MEM2REG: Pass = Pass::function("mem2reg", passes::mem2reg::run);
 const SCCP: Pass = Pass::function("sccp", passes::sccp::run);
 const TAGS: Pass = Pass::function("tag-pairs", passes::tags::run);
 const SINK_TAGS: Pass = Pass::informed("sink-tags", passes::sink_tags::run);
+const SINK_OBJECTS: Pass = Pass::function("sink-objects", passes::sink_objects::run);
 const DSE: Pass = Pass::function("dse", passes::dse::run);
 const CSE: Pass = Pass::informed("cse", passes::cse::run);
 const SCALARS: Pass = Pass::function("scalar-replacement", passes::scalars::run);
@@ -74,7 +75,7 @@ const CALLS: &[Pass] = &[GLOBALS, SPECIALIZE, SPECULATE, SPECIALIZE, INLINE_SMAL
 const CALLS_AGAIN: &[Pass] = &[SCCP, TAGS, CSE, SIMPLIFY, SPECIALIZE, INLINE_EAGERLY];
 const SCALAR: &[Pass] = &[UNREACHED, TAIL_CALLS, SCALARS, SCCP, TAGS, CSE, DSE, SIMPLIFY];
 const LOOPS: &[Pass] = &[CANONICAL, LICM, ROTATE, COLD_PATHS, EVOLUTION, RANGE_CHECKS, SELECTS];
-const LOWERING: &[Pass] = &[SINK_TAGS, EXPAND, INLINE_MARKED, UNREACHED];
+const LOWERING: &[Pass] = &[SINK_OBJECTS, SINK_TAGS, EXPAND, INLINE_MARKED, UNREACHED];
 const FINISH: &[Pass] = &[PANICS, ROOTS, UNREACHED];
 
 impl Preset {

@@ -1,6 +1,6 @@
 //! The walk that the passes which replace one value by another have in common.
 
-use nytrix_nyir::{Function, Inst, Op, Table, Type, Value};
+use nytrix_nyir::{Function, Inst, Op, SourceLine, Table, Type, Value};
 
 /// Values that stand for others from now on.
 #[derive(Default)]
@@ -44,12 +44,14 @@ impl Replacements {
 pub struct Rewriter<'a> {
     pub function: &'a mut Function,
     kept: Vec<Value>,
+    /// The source line of the instruction that is being looked at.
+    line: SourceLine,
 }
 
 impl Rewriter<'_> {
     /// Adds an instruction before the one that is being looked at.
     pub fn emit(&mut self, op: Op, args: &[Value], ty: Type) -> Value {
-        let value = self.function.values.push(Inst::new(op, args, ty));
+        let value = self.function.values.push(Inst { line: self.line, ..Inst::new(op, args, ty) });
         self.kept.push(value);
         value
     }
@@ -62,11 +64,12 @@ pub fn rewrite(
     mut rule: impl FnMut(&mut Rewriter, Value) -> Option<Value>,
 ) -> bool {
     let mut replacements = Replacements::default();
-    let mut rewriter = Rewriter { function, kept: Vec::new() };
+    let mut rewriter = Rewriter { function, kept: Vec::new(), line: SourceLine::default() };
     for block in rewriter.function.blocks.keys() {
         let mut insts = std::mem::take(&mut rewriter.function.blocks[block].insts);
         for value in insts.drain(..) {
             replacements.resolve_operands(&mut rewriter.function[value]);
+            rewriter.line = rewriter.function[value].line;
             match rewriter.function[value].ty.and_then(|_| rule(&mut rewriter, value)) {
                 Some(new) => replacements.insert(value, new),
                 None => rewriter.kept.push(value),

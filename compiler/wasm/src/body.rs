@@ -1,7 +1,9 @@
 //! Writes the instructions of one function.
 
 use nytrix_nyir::analysis::Cfg;
-use nytrix_nyir::{Access, Block, Condition, Function, Op, Terminator, Type, Value};
+use nytrix_nyir::{
+    Access, BinaryOp, Block, Condition, Function, MemoryLayout, Op, Terminator, Type, Value,
+};
 use rustc_hash::FxHashMap;
 use wasm_encoder::Instruction::{self as Wasm};
 use wasm_encoder::{BlockType, ValType};
@@ -10,7 +12,7 @@ use crate::locals::Locals;
 use crate::module::Indices;
 use crate::select;
 use crate::structure::{Label, Step, structure};
-use crate::trees::Trees;
+use crate::trees::{Trees, fixed_address};
 
 /// The limits that engines have agreed on.
 const MAX_PARAMS: usize = 1000;
@@ -210,6 +212,12 @@ impl Writer<'_> {
 
     /// Pushes the address for `base` or `base, index`, and gives the access to make there.
     fn address(&mut self, access: Access, operands: &[Value]) -> Access {
+        if let [base] = *operands
+            && let Some((root, distance)) = self.short_way(base)
+        {
+            self.word(root);
+            return Access { offset: access.offset + distance, ..access };
+        }
         self.word(operands[0]);
         match operands.get(1).map(|&index| (index, self.function.as_constant(index))) {
             None => access,
@@ -225,6 +233,20 @@ impl Writer<'_> {
                 access
             }
         }
+    }
+
+    /// `base` as a pointer plus a constant, which can go into an access's offset. Unlike a sum, an
+    /// offset does not wrap, but so short a one could only wrap to where no data is.
+    fn short_way(&self, base: Value) -> Option<(Value, u32)> {
+        let (Op::Binary(BinaryOp::Add), &[root, distance]) =
+            (self.function[base].op, &self.function[base].args[..])
+        else {
+            return None;
+        };
+        let distance =
+            self.function.as_constant(distance).filter(|&it| it <= MemoryLayout::START.into())?;
+        let is_free = self.trees.is_folded(base) && fixed_address(self.function, base).is_none();
+        is_free.then_some((root, distance as u32))
     }
 
     /// Pushes the low 32 bits of `value`.
@@ -244,6 +266,10 @@ impl Writer<'_> {
         let ty = function[value].ty.unwrap_or(Type::I32);
         let instruction = match op {
             Op::Hint(_) => None,
+            _ if let Some((data, distance)) = fixed_address(function, value) => {
+                let start = self.indices.layout.constant(data);
+                start.map(|start| select::constant(ty, start + distance))
+            }
             _ if op.is_pure() && (ty.is_vector() || matches!(op, Op::Lane(_))) => {
                 self.on_vectors(op, args)
             }

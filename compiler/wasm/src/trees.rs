@@ -1,6 +1,6 @@
 //! Chooses the values that are computed where they are used, and so need no local.
 
-use nytrix_nyir::{Block, Function, Op, Table, Terminator, Value};
+use nytrix_nyir::{BinaryOp, Block, Function, Op, Table, Terminator, Value};
 
 /// Emitting a tree recurses this deep.
 const MAX_DEPTH: u8 = 24;
@@ -29,6 +29,18 @@ pub fn used_at_end(function: &Function, block: Block) -> impl Iterator<Item = Va
     terminator.operand().into_iter().chain(inputs)
 }
 
+/// For an address that is a constant distance into static data, the data and the distance.
+pub fn fixed_address(function: &Function, value: Value) -> Option<(Op, u64)> {
+    match (function[value].op, &function[value].args[..]) {
+        (Op::Binary(BinaryOp::Add), &[data, distance])
+            if matches!(function[data].op, Op::Data(_)) =>
+        {
+            Some((function[data].op, function.as_constant(distance)?))
+        }
+        _ => None,
+    }
+}
+
 impl Trees {
     /// A value folds into its only user in the same block, if no effect between them can change it.
     pub fn of(function: &Function) -> Self {
@@ -55,7 +67,7 @@ impl Trees {
                         op.is_pure()
                             || (undisturbed && (!op.has_effect() || next_operands.contains(&value)))
                     });
-                folded[value] = user.is_some();
+                folded[value] = user.is_some() || fixed_address(function, value).is_some();
                 effects_after += u32::from(op.has_effect());
                 let place = match user {
                     Some(user) if !op.has_effect() => Place { depth: user.depth + 1, ..user },

@@ -21,6 +21,7 @@ pub mod scalar_evolution;
 pub mod scalars;
 pub mod sccp;
 pub mod simplify_cfg;
+pub mod sink_objects;
 pub mod sink_tags;
 pub mod slp;
 pub mod specialize;

@@ -2,6 +2,7 @@
 
 use nytrix_nyir::{BinaryOp, Condition, Function, Op, Type, UnaryOp, Value};
 
+use crate::loops::evolution::split_constant;
 use crate::rewrite::{Rewriter, rewrite};
 
 pub fn run(function: &mut Function) {
@@ -99,10 +100,18 @@ fn compare(rewriter: &mut Rewriter, value: Value, condition: Condition) -> Optio
             matches!(condition, Equal | LessEqual | LessEqualUnsigned).into(),
         ));
     }
+    if condition == LessEqualUnsigned && function.as_constant(left) == Some(0) {
+        return Some(function.constant(Type::I32, 1));
+    }
     let constant = function.as_constant(right)?;
     let most = possible_bits(function, left);
     match (condition, constant) {
         (LessUnsigned, 0) => Some(function.constant(Type::I32, 0)),
+        (LessUnsigned, 1) => {
+            let (root, offset) = split_constant(function, left);
+            let only = function.constant(function.type_of(left), offset.wrapping_neg() as u64);
+            Some(rewriter.emit(Op::Compare(Equal), &[root, only], Type::I32))
+        }
         (LessUnsigned, _) if most < constant => Some(function.constant(Type::I32, 1)),
         (Less, 0) if most < 1 << 31 => Some(function.constant(Type::I32, 0)),
         (NotEqual, 0) if most == 1 && function.type_of(left) == Type::I32 => Some(left),

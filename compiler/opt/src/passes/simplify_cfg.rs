@@ -1,7 +1,7 @@
 //! Simpler control flow: decides constant branches, threads jumps, and joins blocks.
 
 use nytrix_nyir::analysis::Cfg;
-use nytrix_nyir::{BinaryOp, Block, Function, Op, Table, Terminator};
+use nytrix_nyir::{BinaryOp, Block, Function, Op, Table, Terminator, Value};
 
 use crate::rewrite::Replacements;
 
@@ -60,6 +60,13 @@ fn thread_jumps(function: &mut Function) -> bool {
                     changed |= redirect(function, from, block, target);
                 }
             }
+            ([], Terminator::Branch(test, targets)) if !targets.into_iter().any(is_loop_header) => {
+                for &from in cfg.predecessors(block) {
+                    if let Some(holds) = outcome_on_edge(function, &cfg, test, from, block) {
+                        changed |= redirect(function, from, block, targets[usize::from(!holds)]);
+                    }
+                }
+            }
             (&[phi], Terminator::Branch(test, targets))
                 if test == phi
                     && function[phi].op == Op::Phi
@@ -74,6 +81,28 @@ fn thread_jumps(function: &mut Function) -> bool {
         }
     }
     changed
+}
+
+/// What `test` is on the way from one block to another, if a branch shortly before has decided it.
+/// Only earlier blocks are looked at, since their edges have not been moved yet.
+fn outcome_on_edge(
+    function: &Function,
+    cfg: &Cfg,
+    test: Value,
+    mut from: Block,
+    mut to: Block,
+) -> Option<bool> {
+    const FARTHEST: usize = 3;
+    for _ in 0..FARTHEST {
+        match (function.blocks[from].terminator, cfg.predecessors(from)) {
+            (Terminator::Branch(tested, [yes, no]), _) if tested == test => {
+                return (yes == to || no == to).then_some(yes == to);
+            }
+            (_, &[only]) => (from, to) = (only, from),
+            _ => return None,
+        }
+    }
+    None
 }
 
 /// `block` only branches on its PHI, so `from` can do that with its own input.

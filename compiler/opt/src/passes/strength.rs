@@ -1,7 +1,7 @@
 //! Strength reduction. A product that moves by a fixed step becomes a counter of its own, and so
 //! does the address of an item whose index would have to be computed in each pass.
 
-use nytrix_nyir::{BinaryOp, Function, Inst, Op, Type, Value, Width};
+use nytrix_nyir::{BinaryOp, Condition, Function, Inst, Op, Type, Value, Width};
 
 use crate::emit::Emitter;
 use crate::facts::Facts;
@@ -81,7 +81,11 @@ fn walk_by_pointers(function: &mut Function, evolution: &mut Evolution, regular:
             walks.push(walk);
         }
     }
-    if walks.len() > MOST_COUNTERS {
+    // A counter that the loop's test needs anyway makes as good an index as a pointer.
+    let counts_to_zero =
+        evolution.race(function).is_some_and(|race| race.test.condition == Condition::NotEqual);
+    let is_computed = |(walk, _): &(Walk, Step)| function[walk.index].op != Op::Phi;
+    if walks.len() > MOST_COUNTERS || !(counts_to_zero || walks.iter().any(is_computed)) {
         return false;
     }
     for &(walk, step) in &walks {

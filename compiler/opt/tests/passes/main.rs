@@ -104,8 +104,8 @@ fn passes_come_in_an_order_that_works() {
         (&["rotate"], &["scalar-evolution", "range-checks"]),
         (&["vectorize"], &["induction-variables"]),
         (&["unroll"], &["slp"]),
-        // Tags cancel only while they are instructions.
-        (&["tag-pairs", "sink-tags"], &["expand"]),
+        // Tags and objects can go or move only while they are instructions.
+        (&["tag-pairs", "sink-tags", "sink-objects"], &["expand"]),
     ];
     for preset in presets(true) {
         let names = names_in(preset);

@@ -207,10 +207,16 @@ impl Bounds {
         }
         let [first, length] =
             [self.index, self.length].map(|value| evolution.first(emitter, value));
-        let distance = emitter.binary(BinaryOp::Mul, back_edges, stride);
-        let last = emitter.binary(BinaryOp::Add, first, distance);
-        let descends = self.step.small().is_some_and(|step| step < 0);
-        let [low, high] = if descends { [last, first] } else { [first, last] };
+        let [low, high] = match self.step.small() {
+            Some(step @ ..0) => {
+                let distance = emitter.by(BinaryOp::Mul, back_edges, -step);
+                [emitter.binary(BinaryOp::Sub, first, distance), first]
+            }
+            _ => {
+                let distance = emitter.binary(BinaryOp::Mul, back_edges, stride);
+                [first, emitter.binary(BinaryOp::Add, first, distance)]
+            }
+        };
         // With the ends in order, the index has not wrapped between them.
         if emitter.function.as_constant(low).is_none_or(|low| (low as i64) < 0) {
             let is_ordered = emitter.compare(Condition::LessEqualUnsigned, low, high);

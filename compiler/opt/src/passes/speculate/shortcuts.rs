@@ -45,10 +45,11 @@ fn role_of(function: &Function) -> Role {
     match name {
         "list_new" => Role::Makes,
         "index_read" | "index_read_or_zero" | "iteration_item" => Role::Reads,
-        "list_get" | "list_get_object" => Role::Reads,
+        "list_get" => Role::Reads,
+        "list_get_object" => Role::Takes,
         "get" | "_get_item" | "pop" | "_pop_item" | "list_pop" => Role::Takes,
-        "index_write" | "list_set" | "list_set_object" => Role::Writes,
-        "list_set_int" | "list_set_float" | "append" | "put" => Role::Adds,
+        "index_write" | "list_set" => Role::Writes,
+        "list_set_int" | "list_set_float" | "list_set_object" | "append" | "put" => Role::Adds,
         _ if ["list_append", "_append_", "_put_"].iter().any(|start| name.starts_with(start)) => {
             Role::Adds
         }
