@@ -1,6 +1,7 @@
 //! Copies blocks. While a [`Duplicator`] is at work, the blocks that it was given and their
 //! successors have no PHIs, so a pass may move their edges at will; and a use of a value means the
-//! latest result of that instruction or of any copy of it.
+//! latest result of that instruction or of any copy of it. Until it is done, accesses to slots may
+//! stand between a call and its `unwind`.
 
 use nytrix_nyir::{BinaryOp, Block, BlockData, Function, Inst, Op, Slot, Table, Type, Value};
 
@@ -49,7 +50,6 @@ impl Copies {
 }
 
 impl Duplicator {
-    /// The function must have no handlers.
     pub fn new(function: &mut Function, blocks: impl IntoIterator<Item = Block>) -> Self {
         let mut duplicator = Self::default();
         for block in blocks {

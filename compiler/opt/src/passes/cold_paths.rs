@@ -12,9 +12,6 @@ use crate::loops::{Loop, Nest};
 const LARGEST: usize = 400;
 
 pub fn run(function: &mut Function, facts: &Facts, nest: &Nest) -> bool {
-    if function.catches() {
-        return false;
-    }
     let pinned = pinned_blocks(function);
     let is_worth_it = |inside: &&Loop| {
         let mut calling =

@@ -2,7 +2,7 @@
 //! before anything can read it.
 
 use nytrix_nyir::analysis::{Cfg, Dominators};
-use nytrix_nyir::{FuncId, Function, GlobalId, Module, Op, Table, Terminator, Value};
+use nytrix_nyir::{FuncId, Function, GlobalId, Module, Op, Table, Value};
 
 use super::fold;
 use crate::rewrite::rewrite;
@@ -50,8 +50,7 @@ impl StartUp<'_> {
     /// Goes through the entry function, and through the initializers that it calls, in order.
     fn follow(&mut self, id: FuncId, is_entry: bool) {
         let function = &self.module.functions[id];
-        let catches =
-            function.blocks.values().any(|block| matches!(block.terminator, Terminator::Unwind(_)));
+        let catches = function.catches();
         if self.seen[id] || function.blocks.is_empty() {
             return;
         }

@@ -9,19 +9,23 @@ use crate::facts::Facts;
 /// The classes of memory that each loop may write.
 pub fn loop_writes(function: &Function, loops: &Loops, summaries: &Summaries) -> Table<Block, u64> {
     let mut writes = Table::new();
-    for (block, data) in
-        function.blocks.iter().filter(|(block, _)| loops.around(*block).next().is_some())
-    {
-        let own = match data.terminator {
-            Terminator::Unwind(_) => Effects::ALL_WRITES,
-            _ => data
-                .insts
-                .iter()
-                .fold(0, |own, &value| own | summaries.of_op(function[value].op).writes),
-        };
+    for block in function.blocks.keys().filter(|&block| loops.around(block).next().is_some()) {
+        let own = block_writes(function, block, summaries);
         loops.around(block).for_each(|header| writes[header] |= own);
     }
     writes
+}
+
+/// A summary leaves out what a callee writes before it panics, which a handler may see.
+pub fn block_writes(function: &Function, block: Block, summaries: &Summaries) -> u64 {
+    let data = &function.blocks[block];
+    match data.terminator {
+        Terminator::Unwind(_) => Effects::ALL_WRITES,
+        _ => data
+            .insts
+            .iter()
+            .fold(0, |own, &value| own | summaries.of_op(function[value].op).writes),
+    }
 }
 
 pub fn run(function: &mut Function, facts: &Facts) {

@@ -10,9 +10,6 @@ use crate::loops::{Loop, Nest};
 const LARGEST_TEST: usize = 16;
 
 pub fn run(function: &mut Function, _: &Facts, nest: &Nest) -> bool {
-    if function.catches() {
-        return false;
-    }
     let pinned = pinned_blocks(function);
     let ends_in = |inside: &Loop, block| {
         inside.exit_of(function, block).filter(|exit| !nest.cold[exit.outside])

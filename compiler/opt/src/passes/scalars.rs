@@ -33,8 +33,7 @@ struct Web {
 }
 
 pub fn run(function: &mut Function) {
-    if !function.insts().any(|value| matches!(function[value].op, Op::New(_))) || function.catches()
-    {
+    if !function.insts().any(|value| matches!(function[value].op, Op::New(_))) {
         return;
     }
     let leaders = leaders(function);

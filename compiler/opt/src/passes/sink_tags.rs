@@ -8,10 +8,7 @@ use crate::facts::Facts;
 
 pub fn run(function: &mut Function, facts: &Facts) {
     let is_tag = |function: &Function, value: Value| matches!(function[value].op, Op::Tag(_));
-    if function.blocks.len() == 1
-        || !function.insts().any(|value| is_tag(function, value))
-        || function.catches()
-    {
+    if function.blocks.len() == 1 || !function.insts().any(|value| is_tag(function, value)) {
         return;
     }
     let cfg = Cfg::of(function);

@@ -38,14 +38,12 @@ struct Tested<'a> {
 }
 
 pub fn run(function: &mut Function, facts: &Facts, nest: &Nest) -> bool {
-    let (pinned, catches) = (pinned_blocks(function), function.catches());
+    let pinned = pinned_blocks(function);
     let mut tested = Vec::new();
     for inside in &nest.loops {
         let any_block =
             |holds: &dyn Fn(Block) -> bool| inside.blocks.iter().any(|&block| holds(block));
-        let obstacle = if catches {
-            "the function has a `try` or a `defer`"
-        } else if inside.size(function) > LARGEST {
+        let obstacle = if inside.size(function) > LARGEST {
             "the loop is too large to copy"
         } else if any_block(&|block| function.calls_in(block) && !nest.cold[block]) {
             "the loop calls a function"

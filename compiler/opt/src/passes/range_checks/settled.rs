@@ -8,7 +8,7 @@ use crate::emit::Emitter;
 use crate::facts::Facts;
 use crate::loops::evolution::Evolution;
 use crate::loops::{Exit, Loop, Nest};
-use crate::passes::licm::can_speculate;
+use crate::passes::licm::{block_writes, can_speculate};
 
 enum Item {
     Inst(Value),
@@ -26,8 +26,9 @@ pub struct Settled {
 
 impl Settled {
     pub fn of(function: &Function, facts: &Facts, nest: &Nest, inside: &Loop) -> Self {
-        let effects = inside.insts(function).map(|value| facts.summaries.of_op(function[value].op));
-        let written = effects.fold(0, |written, effects| written | effects.writes);
+        let writes =
+            inside.blocks.iter().map(|&block| block_writes(function, block, &facts.summaries));
+        let written = writes.fold(0, |written, own| written | own);
         let mut settled = Self::default();
         let is_known = |settled: &Self, value| {
             nest.is_invariant(value, inside) || settled.values.contains(&value)

@@ -66,11 +66,7 @@ pub fn run(module: &mut Module) {
         let function = &module.functions[id];
         let runs_once = frequencies[id] == Frequency::Once;
         let is_unfit = function.hints.library || function.hints.cold || function.blocks.is_empty();
-        if is_unfit
-            || (runs_once && !function.has_cycle())
-            || function.size() > LARGEST
-            || function.catches()
-        {
+        if is_unfit || (runs_once && !function.has_cycle()) || function.size() > LARGEST {
             continue;
         }
         let loops = loops_of(function);

@@ -108,6 +108,10 @@ fn convert(emitter: &mut Emitter, operand: Value, passing: Passing, slow: Block)
 }
 
 impl Builder<'_> {
+    fn has_shortcut(&self, call: Value) -> bool {
+        self.plans.get(&call).is_some_and(|plan| plan.shortcut.is_some())
+    }
+
     fn way_to_twin(&mut self, block: Block) -> Block {
         let way = self.function.add_block();
         self.function.append(way, Inst::new(Op::Hint(Hint::Cold), &[], None));
@@ -173,13 +177,22 @@ impl Builder<'_> {
         if !self.function.blocks[block].insts.iter().any(|value| self.plans.contains_key(value)) {
             return;
         }
-        let (slow, terminator) = (self.way_to_twin(block), self.function.blocks[block].terminator);
+        let (slow, data) = (self.way_to_twin(block), &self.function.blocks[block]);
+        let last_call = data.insts.iter().rfind(|&&value| self.function[value].op.is_call());
+        let terminator = match data.terminator {
+            // What panics does so in the twin.
+            Terminator::Unwind([normal, _])
+                if last_call.is_some_and(|&call| self.has_shortcut(call)) =>
+            {
+                Terminator::Jump(normal)
+            }
+            terminator => terminator,
+        };
         for value in std::mem::take(&mut self.function.blocks[block].insts) {
             if let Some(plan) = self.plans.get(&value) {
                 block = self.take_shortcut(block, value, plan, header, slow);
             }
-            let is_replaced = self.plans.get(&value).is_some_and(|plan| plan.shortcut.is_some());
-            if self.function[value].ty.is_some() || !is_replaced {
+            if self.function[value].ty.is_some() || !self.has_shortcut(value) {
                 self.function.blocks[block].insts.push(value);
             }
         }
