@@ -5,6 +5,7 @@ use std.math
 struct Point { int u, f64 w, any extra }
 enum Shape { Dot(int size), Line(int size, f64 slope), Blank }
 
+def int LARGE = 1 << 60
 def int LARGEST = 9223372036854775807
 def list<int> EXTREMES = [
    0, LARGEST, -LARGEST - 1, LARGEST - 5, 3 - LARGEST, 1 << 62, -(1 << 62), (1 << 62) - 4,

@@ -26,7 +26,7 @@ const INTS: Templates = &[
     "($I | $I)",
     "($I ^^ $I)",
     "($I >> $S)",
-    "($I << $S)",
+    "(($I + m) << $S)",
     "($C % 3)",
     "($C / 4)",
     "(0 - $I)",
@@ -53,7 +53,7 @@ const RICH_INTS: Templates = &[
 ];
 /// Without types, a product of two variables could double in length in each pass.
 const TYPED_INTS: Templates =
-    &["($I * $I)", "int($F)", "int(u8($I))", "int(i32($I))", "($I << $I)", "load64_i($P)"];
+    &["($I * $I)", "int($F)", "int(u8($I))", "int(i32($I))", "(($I + m) << $I)", "load64_i($P)"];
 const FLOAT_LEAVES: Templates = &["$B[$X]", "$B[$X]", "$B[$X]", "$W", "s", "0.1", "(-3.0)", "1e16"];
 const FLOATS: Templates = &[
     "($F + $F)",
@@ -74,7 +74,7 @@ const INDICES: Templates = &["$C + 1", "$C + 2", "$C - 1", "$C + m"];
 const FIXED_INDICES: Templates = &["0", "3", "m"];
 const RICH_INDICES: Templates =
     &["$C * 2", "$C * m", "$C * step", "n - $C", "-1 - $C", "$C + k", "$C + $C", "$V & 7"];
-const CONSTANTS: Templates = &["0", "1", "2", "3", "7", "(-1)", "10", "255", "(1 << 60)"];
+const CONSTANTS: Templates = &["0", "1", "2", "3", "7", "(-1)", "10", "255", "LARGE"];
 
 const SIMPLE: Templates = &[
     "$A[$X] = $I",
@@ -142,6 +142,13 @@ const RICH: Templates = &[
 ];
 const GUARDED: Templates =
     &["try {\n$L\n} catch _ { $V += 1 }", "if true {\ndefer { shared += $V }\n$L\n}"];
+/// `#` is the loop.
+const AROUND_LOOPS: Templates = &[
+    "#",
+    "try {\n#\n} catch e { print(e, t, g, a) }",
+    "try {\n#\n} catch _ { u += t }",
+    "defer { print(t, u, g, h) }\n#",
+];
 const UNTYPED_RICH: Templates = &["$W = $I", "if $T { $A[$X] = $F }", "if $T { $V = 0.5 }"];
 
 /// `#` is the counter.
@@ -209,7 +216,7 @@ impl Writer {
 
     fn function(&mut self, number: usize) -> String {
         (self.number, self.is_typed, self.is_rich) = (number, !self.one_in(3), self.one_in(2));
-        self.may_catch = self.is_rich && self.one_in(5);
+        self.may_catch = self.one_in(4);
         let (parameters, int, float) =
             if self.is_typed { (TYPED, "int ", "f64 ") } else { (UNTYPED, "", "") };
         let mut lines = Vec::new();
@@ -236,7 +243,8 @@ impl Writer {
             lines.push("mut Shape shape = Dot(n)".into());
         }
         for _ in 0..=self.below(2) {
-            lines.push(self.a_loop());
+            let around = if self.may_catch { self.one_of(AROUND_LOOPS) } else { "#".to_owned() };
+            lines.push(around.replace('#', &self.a_loop()));
         }
         let results: Templates =
             &["", ", p.u, q.w, size_of(shape)", ", p.extra", ", q, shape, data"];
@@ -274,7 +282,7 @@ impl Writer {
         let may_nest = self.statement_depth < 3;
         let templates = match () {
             () if may_nest && self.counters.len() < 2 && self.one_in(8) => return self.a_loop(),
-            () if may_nest && self.may_catch && self.one_in(3) => GUARDED,
+            () if may_nest && self.may_catch && self.one_in(5) => GUARDED,
             () if may_nest && self.is_rich && self.one_in(2) => RICH,
             () if !self.is_typed && self.is_rich && self.one_in(8) => UNTYPED_RICH,
             () if self.is_typed && self.one_in(10) => TYPED_SIMPLE,
