@@ -69,8 +69,6 @@ extern "intrinsic" {
    fn put_float(any array, int index, f64 item)
    fn put_value(any array, int index, any item)
    fn put_u32(any array, int index, int item)
-   ;; Copies between tails. The ranges may overlap. Offsets and size are in bytes.
-   fn copy_items(any to, int to_offset, any from, int from_offset, int size)
 
    ;; Raw memory. Narrow loads are zero-extended.
    fn peek8(ptr at) int

@@ -245,6 +245,9 @@ fn list_append_value(list xs, any item) {
    xs.values = at + 1
 }
 
+@inline
+fn item_address(Buffer items, int at) ptr { address_of(items) + BUFFER_TAIL + at * 8 }
+
 ;; Makes room for `wanted` items in all.
 @cold
 fn list_reserve(list xs, int wanted) {
@@ -253,7 +256,7 @@ fn list_reserve(list xs, int wanted) {
    mut int capacity = xs.capacity < 2 ? 4 : xs.capacity * 2
    if capacity < wanted || capacity > MAX_ITEMS { capacity = wanted }
    def Buffer items = buffer_new(capacity * 8)
-   copy_items(items, 0, xs.items, 0, list_len(xs) * 8)
+   copy_bytes(item_address(items, 0), item_address(xs.items, 0), list_len(xs) * 8)
    items.traced = xs.values
    xs.items = items
    xs.capacity = capacity
@@ -284,7 +287,7 @@ fn list_append_span(list xs, list source, int start, int stop) {
       for(mut at = start at < stop ++at){ list_append(xs, list_item(source, at)) }
       return
    }
-   copy_items(xs.items, size * 8, source.items, start * 8, count * 8)
+   copy_bytes(item_address(xs.items, size), item_address(source.items, start), count * 8)
    if both_ints {
       xs.ints = size + count
    } elif both_floats {

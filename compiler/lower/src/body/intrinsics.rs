@@ -199,10 +199,6 @@ impl Body<'_, '_, '_> {
                 ];
                 self.ir.emit(Op::MemoryFill, &operands, None)
             }
-            ("copy_items", &[to, to_offset, from, from_offset, size]) => {
-                let operands = [self.tail_at(to, to_offset), self.tail_at(from, from_offset), size];
-                self.on_memory("copy_memory", &operands)?
-            }
             _ => return None,
         })
     }
@@ -221,15 +217,5 @@ impl Body<'_, '_, '_> {
             )
         });
         bits?.try_into().ok()
-    }
-
-    fn tail_at(&mut self, object: Value, offset: Value) -> Value {
-        let start = self.ir.int(object::ITEMS_OFFSET.into());
-        let offset = self.ir.binary(BinaryOp::Add, offset, start);
-        let (address, offset) = (
-            self.ir.emit(Op::Address, &[object], Raw::Ptr),
-            self.ir.unary(UnaryOp::Resize, offset, Raw::Ptr),
-        );
-        self.ir.binary(BinaryOp::Add, address, offset)
     }
 }

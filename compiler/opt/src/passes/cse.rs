@@ -54,14 +54,25 @@ impl<K: Eq + std::hash::Hash, V: Copy> Scoped<'_, K, V> {
     fn insert(&mut self, key: K, block: Block, value: V) {
         const REMEMBERED: usize = 8;
         let entries = self.entries.entry(key).or_default();
+        if entries.len() == REMEMBERED {
+            entries.retain(|&mut (above, _)| is_near(above, block));
+        }
         entries.truncate(REMEMBERED - 1);
         entries.push((block, value));
     }
 
     fn get(&self, key: &K, block: Block) -> Option<V> {
         let mut entries = self.entries.get(key)?.iter().rev();
-        entries.find(|(above, _)| self.dominators.dominates(*above, block)).map(|(_, value)| *value)
+        let holds = |above: Block| is_near(above, block) && self.dominators.dominates(above, block);
+        entries.find(|(above, _)| holds(*above)).map(|(_, value)| *value)
     }
+}
+
+/// To reuse values from any distance would keep more and more of them alive in a long function,
+/// which costs the backend and the engine more than to compute them again.
+fn is_near(above: Block, below: Block) -> bool {
+    const FARTHEST: u32 = 500;
+    below.as_u32() - above.as_u32() <= FARTHEST
 }
 
 struct Cse<'a> {

@@ -205,3 +205,18 @@ fn malformed_ir_stops_the_run_only_when_it_is_verified() {
     assert!(apply(&mut module, &["dce"]).unwrap_err().contains("@f, b0"));
     assert!(run(&mut module, &[pass_named("dce").unwrap()], Observe::default()).is_ok());
 }
+
+#[test]
+fn cse_does_not_keep_a_value_alive_across_a_long_function() {
+    let products_left = |blocks: usize| {
+        let between: String = (1..blocks).map(|at| format!("b{at}:\njump b{}\n", at + 1)).collect();
+        let source = format!(
+            "fn @f(i64) -> i64 {{\nb0:\nv0: i64 = mul p0, p0\njump b1\n{between}\
+             b{blocks}:\nv1: i64 = mul p0, p0\nreturn v1\n}}"
+        );
+        let mut module = text::parse(&source).unwrap();
+        apply(&mut module, &["cse"]).unwrap();
+        text::print(&module).matches("mul").count()
+    };
+    assert_eq!([products_left(100), products_left(1000)], [1, 2]);
+}
