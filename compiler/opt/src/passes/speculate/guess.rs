@@ -95,6 +95,8 @@ pub struct Guesses {
     values: Table<FuncId, Table<Value, Guess>>,
     cells: FxHashMap<Cell, Guess>,
     lists: Vec<List>,
+    /// For each of `lists` that leads a group, its size.
+    members: Vec<usize>,
     changed: bool,
 }
 
@@ -182,8 +184,13 @@ impl Guesses {
         while let Some((first, second)) = meeting.take() {
             let [(first, kept), (second, added)] = [first, second].map(|list| self.leader(list));
             if first != second {
-                self.lists[first.min(second)] = List::Items(merge(kept, added));
-                self.lists[first.max(second)] = List::SameAs(first.min(second));
+                // The smaller group joins the larger, which keeps the way to a leader short.
+                let mut groups = [first, second];
+                groups.sort_by_key(|&group| self.members[group]);
+                let [smaller, larger] = groups;
+                self.members[larger] += self.members[smaller];
+                self.lists[larger] = List::Items(merge(kept, added));
+                self.lists[smaller] = List::SameAs(larger);
                 (meeting, self.changed) = (kept.list.zip(added.list), true);
             }
         }
@@ -276,6 +283,7 @@ impl Guesses {
             (Role::Makes, _) if so_far.list.is_some() => so_far,
             (Role::Makes, _) => {
                 self.lists.push(List::Items(Guess::default()));
+                self.members.push(1);
                 Guess { sorts: Sorts::LIST, list: Some(self.lists.len() - 1) }
             }
             (Role::Reads | Role::Takes, &[list, ..]) => self.items(list),
