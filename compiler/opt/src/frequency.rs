@@ -1,6 +1,6 @@
 //! A guess at how often each function runs, from the loops around its calls.
 
-use nytrix_nyir::analysis::{CallGraph, Cfg, Dominators, Loops};
+use nytrix_nyir::analysis::{CallGraph, Cfg, Loops};
 use nytrix_nyir::{FuncId, Function, Module, Op, Table};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +46,7 @@ pub fn frequencies(module: &Module, graph: &CallGraph) -> Table<FuncId, Frequenc
 
 fn count_loops(function: &Function, own: Frequency, table: &mut Table<FuncId, Frequency>) {
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg, &Dominators::of(function, &cfg));
+    let loops = Loops::in_graph(function, &cfg);
     for (block, data) in function.blocks.iter() {
         let depth = loops.around(block).take(2).count() + usize::from(loops.irreducible);
         for &value in &data.insts {

@@ -10,6 +10,7 @@ mod link;
 mod loops;
 mod manager;
 mod passes;
+mod place;
 mod presets;
 mod rewrite;
 mod splice;

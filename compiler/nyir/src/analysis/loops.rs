@@ -40,6 +40,11 @@ impl Loops {
         loops
     }
 
+    /// For a caller that has no other use for the dominators.
+    pub fn in_graph(function: &Function, cfg: &Cfg) -> Self {
+        Self::of(function, cfg, &Dominators::of(function, cfg))
+    }
+
     pub fn is_header(&self, block: Block) -> bool {
         self.innermost[block] == Some(block)
     }

@@ -1,7 +1,7 @@
 //! Loop-invariant code motion. It hoists what cannot trap: arithmetic, globals, and the fields of
 //! objects, such as the length and the buffer of a list.
 
-use nytrix_nyir::analysis::{Cfg, Dominators, Effects, Loops, Summaries};
+use nytrix_nyir::analysis::{Cfg, Effects, Loops, Summaries};
 use nytrix_nyir::{Alias, Block, Function, GlobalId, Op, Table, Terminator, Type, Value};
 
 use crate::facts::Facts;
@@ -33,7 +33,7 @@ pub fn run(function: &mut Function, facts: &Facts) {
         return;
     }
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg, &Dominators::of(function, &cfg));
+    let loops = Loops::in_graph(function, &cfg);
     let writes = loop_writes(function, &loops, &facts.summaries);
     let cold = facts.cold_blocks(function, &cfg);
     let mut homes: Table<Value, Block> = Table::new();

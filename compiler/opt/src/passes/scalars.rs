@@ -4,12 +4,13 @@
 
 use nytrix_nyir::object::{self, HEADER_BYTES};
 use nytrix_nyir::{
-    Access, BinaryOp, Block, Condition, Function, Inst, Op, Slot, Table, Type, Value, Width,
+    BinaryOp, Block, Condition, Function, Inst, Op, Slot, Table, Type, Value, Width,
 };
 use rustc_hash::FxHashMap;
 
 use super::mem2reg;
 use crate::emit::Emitter;
+use crate::place::Place;
 use crate::rewrite::Replacements;
 
 const MOST_FIELDS: usize = 12;
@@ -85,15 +86,8 @@ fn leaders(function: &Function) -> Table<Value, Option<Value>> {
 
 /// The field that a load or a store names, if it is a fixed one.
 fn field_of(function: &Function, value: Value) -> Option<Field> {
-    let (access, address, item): (Access, &[Value], _) =
-        match (function[value].op, &function[value].args[..]) {
-            (Op::Load(access), address) => (access, address, value),
-            (Op::Store(access) | Op::Init(access), [address @ .., item]) => {
-                (access, address, *item)
-            }
-            _ => return None,
-        };
-    let index = address.get(1).map_or(Some(0), |&index| function.as_constant(index))?;
+    let Place { access, index, item, .. } = Place::of(function, value)?;
+    let index = index.map_or(Some(0), |index| function.as_constant(index))?;
     let offset = access.offset + u32::from(u8::try_from(index).ok()?) * access.width.bytes();
     (offset >= HEADER_BYTES).then(|| Field {
         offset,

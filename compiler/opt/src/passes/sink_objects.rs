@@ -1,6 +1,6 @@
 //! Makes an object in the one block that uses it, so that the other paths allocate nothing.
 
-use nytrix_nyir::analysis::{Cfg, Dominators, Loops};
+use nytrix_nyir::analysis::{Cfg, Loops};
 use nytrix_nyir::{Block, Function, Op, Table, Value};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -17,7 +17,7 @@ pub fn run(function: &mut Function) {
         return;
     }
     let (uses, cfg) = (uses(function), Cfg::of(function));
-    let loops = Loops::of(function, &cfg, &Dominators::of(function, &cfg));
+    let loops = Loops::in_graph(function, &cfg);
     if loops.irreducible {
         return;
     }

@@ -1,6 +1,6 @@
 //! Tags a value where the tag is needed, if that is only on cold paths or after the loop.
 
-use nytrix_nyir::analysis::{Cfg, Dominators, Loops};
+use nytrix_nyir::analysis::{Cfg, Loops};
 use nytrix_nyir::{Block, Function, Op, Table, Terminator, Value};
 use rustc_hash::FxHashMap;
 
@@ -12,7 +12,7 @@ pub fn run(function: &mut Function, facts: &Facts) {
         return;
     }
     let cfg = Cfg::of(function);
-    let loops = Loops::of(function, &cfg, &Dominators::of(function, &cfg));
+    let loops = Loops::in_graph(function, &cfg);
     let (cold, homes) = (facts.cold_blocks(function, &cfg), function.homes());
     let is_rarer = |tag: Value, at: Block| {
         let innermost = loops.around(homes[tag]).next();

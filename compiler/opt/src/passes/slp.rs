@@ -5,6 +5,7 @@ use nytrix_nyir::{Access, BinaryOp, Block, Function, Inst, Op, Table, Type, Valu
 
 use crate::facts::Facts;
 use crate::loops::evolution::split_constant;
+use crate::place::Place;
 
 /// How many instructions may lie between the first load and the second store.
 const WINDOW: usize = 48;
@@ -43,21 +44,15 @@ struct Word {
 
 impl Word {
     fn of(function: &Function, value: Value) -> Option<Self> {
-        let (access, address, item) = match (function[value].op, &function[value].args[..]) {
-            (Op::Load(access), address) => (access, address, value),
-            (Op::Store(access) | Op::Init(access), [address @ .., item]) => {
-                (access, address, *item)
-            }
-            _ => return None,
-        };
-        let (index, items) = match address.get(1).map(|&index| split_constant(function, index)) {
+        let Place { access, base, index, item } = Place::of(function, value)?;
+        let (index, items) = match index.map(|index| split_constant(function, index)) {
             Some((root, 0)) if let Some(bits) = function.as_constant(root) => (None, bits as i64),
             Some((root, items)) => (Some(root), items),
             None => (None, 0),
         };
         let offset = i64::from(i16::try_from(items).ok()?) * 8 + i64::from(access.offset);
         let is_word = access.width == Width::Eight && function.type_of(item).vector().is_some();
-        is_word.then_some(Self { access, base: address[0], index, offset })
+        is_word.then_some(Self { access, base, index, offset })
     }
 
     fn is_followed_by(self, next: Word) -> bool {

@@ -7,6 +7,7 @@ use crate::emit::Emitter;
 use crate::facts::Facts;
 use crate::loops::Nest;
 use crate::loops::evolution::{Evolution, Step};
+use crate::place::Place;
 use crate::rewrite::Replacements;
 
 /// Each takes a register for the whole loop.
@@ -64,12 +65,8 @@ fn add_counter(function: &mut Function, evolution: &Evolution, start: Value, ste
 }
 
 fn walk_of(function: &Function, evolution: &Evolution, value: Value) -> Option<(Walk, Step)> {
-    let (width, base, index) = match (function[value].op, &function[value].args[..]) {
-        (Op::Load(access), &[base, index]) | (Op::Store(access), &[base, index, _]) => {
-            (access.width, base, index)
-        }
-        _ => return None,
-    };
+    let Place { access, base, index, .. } = Place::of_load_or_store(function, value)?;
+    let (width, index) = (access.width, index?);
     let step = evolution.step(index).filter(|&step| step != Step::NONE)?;
     evolution.is_invariant(base).then_some((Walk { base, index, width }, step))
 }

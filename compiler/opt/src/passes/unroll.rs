@@ -8,6 +8,7 @@ use crate::facts::Facts;
 use crate::loops::evolution::{Evolution, Race};
 use crate::loops::lead::Lead;
 use crate::loops::{Loop, Nest};
+use crate::place::Place;
 
 /// In instructions, after unrolling.
 const LARGEST_LOOP: usize = 48;
@@ -44,14 +45,10 @@ pub fn run(function: &mut Function, _: &Facts, nest: &Nest) -> bool {
 
 /// Only then do the passes share their addresses, which is most of the gain.
 fn only_ascends(function: &Function, evolution: &Evolution) -> bool {
-    evolution.inside.insts(function).all(|value| {
-        match (function[value].op, &function[value].args[..]) {
-            (Op::Load(_), &[_, index]) | (Op::Store(_), &[_, index, _]) => {
-                evolution.step(index).is_none_or(|step| step.factor >= 0)
-            }
-            _ => true,
-        }
-    })
+    let insts = evolution.inside.insts(function);
+    let mut steps =
+        insts.filter_map(|value| evolution.step(Place::of_load_or_store(function, value)?.index?));
+    steps.all(|step| step.factor >= 0)
 }
 
 /// The original block stays, as the last pass.
@@ -99,7 +96,7 @@ fn repeat(
         let mut copies: FxHashMap<_, _> = phis.iter().copied().zip(carried).collect();
         for &value in body {
             let mut inst = function[value].clone();
-            let moved = bytes_per_pass(evolution, &inst).filter(|_| pass > 0);
+            let moved = bytes_per_pass(function, evolution, value).filter(|_| pass > 0);
             inst.args.iter_mut().for_each(|arg| *arg = *copies.get(arg).unwrap_or(arg));
             if let (Some(bytes), Op::Load(access) | Op::Store(access)) = (moved, &mut inst.op) {
                 access.offset += bytes * pass as u32;
@@ -117,14 +114,9 @@ fn repeat(
 }
 
 /// How far an access moves forward, if later passes can share the first one's address.
-fn bytes_per_pass(evolution: &Evolution, inst: &Inst) -> Option<u32> {
-    let (access, base, index) = match (inst.op, &inst.args[..]) {
-        (Op::Load(access), &[base, index]) | (Op::Store(access), &[base, index, _]) => {
-            (access, base, index)
-        }
-        _ => return None,
-    };
-    let step = evolution.step(index)?.small().filter(|step| (1..=1024).contains(step))?;
+fn bytes_per_pass(function: &Function, evolution: &Evolution, value: Value) -> Option<u32> {
+    let Place { access, base, index, .. } = Place::of_load_or_store(function, value)?;
+    let step = evolution.step(index?)?.small().filter(|step| (1..=1024).contains(step))?;
     let has_room = access.offset < 1 << 30;
     (has_room && evolution.is_invariant(base)).then_some(step as u32 * access.width.bytes())
 }

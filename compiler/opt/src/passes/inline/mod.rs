@@ -4,7 +4,7 @@
 
 pub mod small;
 
-use nytrix_nyir::analysis::{CallGraph, Cfg, Dominators, Loops, cold_blocks};
+use nytrix_nyir::analysis::{CallGraph, Cfg, Loops, cold_blocks};
 use nytrix_nyir::{Block, FuncId, Function, Inlining, Inst, Module, Op, Table, Value};
 
 use super::devirtualize;
@@ -183,7 +183,7 @@ impl Inliner {
     /// In a function that runs once, only loops are worth making faster.
     fn heat(&self, function: &Function, frequency: Frequency) -> Table<Block, Heat> {
         let cfg = Cfg::of(function);
-        let find_loops = || Loops::of(function, &cfg, &Dominators::of(function, &cfg));
+        let find_loops = || Loops::in_graph(function, &cfg);
         let loops = function.has_cycle().then(find_loops);
         let cold = cold_blocks(function, &cfg, |callee| self.cold[callee]);
         let heat_of = |block| match &loops {

@@ -7,7 +7,7 @@ mod guess;
 mod shortcuts;
 mod twin;
 
-use nytrix_nyir::analysis::{CallGraph, Cfg, Dominators, Loops};
+use nytrix_nyir::analysis::{CallGraph, Cfg, Loops};
 use nytrix_nyir::object::Kinds;
 use nytrix_nyir::{Block, FuncId, Function, Module, Op, Value};
 use rustc_hash::FxHashMap;
@@ -82,8 +82,7 @@ pub fn run(module: &mut Module) {
 }
 
 fn loops_of(function: &Function) -> Loops {
-    let cfg = Cfg::of(function);
-    Loops::of(function, &cfg, &Dominators::of(function, &cfg))
+    Loops::in_graph(function, &Cfg::of(function))
 }
 
 fn plan(

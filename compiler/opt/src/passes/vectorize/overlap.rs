@@ -1,11 +1,12 @@
 //! Shows that doing each access for two passes at once changes nothing that is read or written.
 
-use nytrix_nyir::{Access, BinaryOp, Condition, Function, Op, Type, Value, Width};
+use nytrix_nyir::{Access, BinaryOp, Condition, Function, Type, Value, Width};
 use rustc_hash::FxHashSet;
 
 use crate::emit::Emitter;
 use crate::loops::evolution::{Evolution, Step, split_constant};
 use crate::loops::lead::Lead;
+use crate::place::Place;
 
 const MOST_TESTS: usize = 12;
 
@@ -22,31 +23,31 @@ pub struct Touch {
 pub fn accesses(function: &Function, evolution: &Evolution) -> Result<Vec<Touch>, &'static str> {
     let mut touches = Vec::new();
     for value in evolution.inside.insts(function) {
-        let inst = &function[value];
-        let (access, address, ty) = match (inst.op, &inst.args[..]) {
-            (Op::Load(access), address) => (access, address, function.type_of(value)),
-            (Op::Store(access), [address @ .., item]) => (access, address, function.type_of(*item)),
-            _ => continue,
+        let Some(Place { access, base, index, item }) = Place::of_load_or_store(function, value)
+        else {
+            continue;
         };
         // The second lane is read even if a check stops the first, so it has to be there.
-        if evolution.inside.blocks.len() > 1 && function.type_of(address[0]) == Type::Ptr {
+        if evolution.inside.blocks.len() > 1 && function.type_of(base) == Type::Ptr {
             return Err("it has a check, and goes through a pointer");
         }
-        let is_store = inst.ty.is_none();
-        let index = match *address {
-            _ if !is_store && address.iter().all(|&part| evolution.is_invariant(part)) => None,
-            _ if access.width != Width::Eight || ty.vector().is_none() => {
+        let (is_store, has_fixed_base) = (item != value, evolution.is_invariant(base));
+        let index = match index {
+            _ if !is_store
+                && has_fixed_base
+                && index.is_none_or(|it| evolution.is_invariant(it)) =>
+            {
+                None
+            }
+            _ if access.width != Width::Eight || function.type_of(item).vector().is_none() => {
                 return Err("its items are not of type `int` or `f64`");
             }
-            [base, index]
-                if evolution.is_invariant(base)
-                    && evolution.step(index) == Some(Step::constant(1)) =>
-            {
+            Some(index) if has_fixed_base && evolution.step(index) == Some(Step::constant(1)) => {
                 Some(index)
             }
             _ => return Err("it does not go through memory item by item"),
         };
-        touches.push(Touch { access, base: address[0], index, is_store });
+        touches.push(Touch { access, base, index, is_store });
     }
     Ok(touches)
 }
