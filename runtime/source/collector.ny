@@ -25,9 +25,10 @@ fn collect() {
 fn end_runs() {
    for(mut class = 0 class < CLASSES ++class){
       def ptr run = run_of(class)
-      def int left = u32(peek32(run + 4) - peek32(run))
+      def int left = ptr_to_int(peek_ptr(run + WORD) - ptr_to_int(peek_ptr(run)))
       if left != 0 { fill_memory(peek_ptr(run), 0, left) }
-      poke64(run, 0)
+      poke_ptr(run, nil)
+      poke_ptr(run + WORD, nil)
       poke_ptr(unswept_pages(class), nil)
    }
 }
@@ -46,16 +47,16 @@ fn mark_from_roots() {
          def ptr object = int_to_ptr(bits)
          if peek8(object) == mark || peek8(object) == PERMANENT { continue }
          poke8(object, mark)
-         poke16(span_of(object) + 12, peek16(span_of(object) + 12) + 1)
+         poke16(span_of(object) + MARKED, peek16(span_of(object) + MARKED) + 1)
          if top == limit {
             limit += PAGE
             if !reach(limit) { out_of_memory() }
          }
-         poke32(int_to_ptr(top), bits)
-         top += 4
+         poke_ptr(int_to_ptr(top), object)
+         top += WORD
       }
       if top == bottom { return }
-      top -= 4
+      top -= WORD
       def ptr next = peek_ptr(int_to_ptr(top))
       def int kind = peek32(next + 4)
       if kind == KIND_TUPLE || kind == KIND_BUFFER {
@@ -79,7 +80,7 @@ fn sort_spans() int {
    while at < heap_end {
       def ptr span = int_to_ptr(at)
       def int cell_size = peek32(span + 4)
-      def int used = (peek16(span + 12) + peek16(span + 14)) * cell_size
+      def int used = (peek16(span + MARKED) + peek16(span + PINNED)) * cell_size
       def int gap = at - used_end
       at += peek32(span) * PAGE
       if used == 0 { continue }
@@ -91,7 +92,7 @@ fn sort_spans() int {
       }
       used_end = at
       kept += used
-      poke16(span + 12, 0)
+      poke16(span + MARKED, 0)
       if cell_size <= LARGEST_CELL && used < PAGE - PAGE / 16 {
          def ptr list = unswept_pages(class_of(cell_size))
          poke_ptr(span + 8, peek_ptr(list))

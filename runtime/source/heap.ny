@@ -1,15 +1,18 @@
 ;; Allocation. The heap is a run of spans, each a whole number of pages: free, one large object,
-;; or one page of cells of one size class. A span starts with 16 bytes:
+;; or one page of cells of one size class. A span starts with a header:
 ;;
 ;;   0: its pages    4: the size of its cells, 0 if it is free    8: the next span of its list
-;;   12: its cells that the running collection has marked      14: its cells that are pinned
+;;   MARKED: its cells that the running collection has marked     PINNED: its cells that are pinned
 ;;
 ;; An object starts with 8: its mark, the first word that is traced, how many are, and its kind.
 ;; `collector.ny` marks. Each size class hands out one run of adjacent free cells at a time, and
 ;; sweeps only as far as it must to find the next.
 
 def int PAGE = 16384
-def int SPAN_HEADER = 16
+def int WORD = pointer_size()
+def int MARKED = 8 + WORD
+def int PINNED = 10 + WORD
+def int SPAN_HEADER = 4 * WORD
 def int LARGEST_EXACT_CELL = 256
 def int LARGEST_CELL = 7168
 def int LARGEST_OBJECT = 0x7fff8000
@@ -20,12 +23,12 @@ def int PERMANENT = 255
 mut int heap_end = 0
 mut ptr free_spans = nil
 
-;; For each size class, where the rest of its run starts, and 4 bytes on, where it ends.
+;; For each size class, where the rest of its run starts, and a word on, where it ends.
 @inline
-fn run_of(int class) ptr { reserve(CLASSES * 8) + class * 8 }
+fn run_of(int class) ptr { reserve(CLASSES * 2 * WORD) + class * (2 * WORD) }
 
 ;; For each size class, the first page that has not been swept since the last collection.
-fn unswept_pages(int class) ptr { reserve(CLASSES * 4) + class * 4 }
+fn unswept_pages(int class) ptr { reserve(CLASSES * WORD) + class * WORD }
 
 fn first_span() int { (ptr_to_int(heap_start()) + PAGE - 1) & -PAGE }
 
@@ -49,9 +52,9 @@ fn cell_size_of(int class) int {
 fn allocate(int size, int header) any {
    if gc_stress() || size > LARGEST_EXACT_CELL { return allocate_slowly(size, header) }
    def int cell_size = (size + 7) & -8
-   def ptr run = run_of(0) + cell_size
+   def ptr run = run_of(0) + cell_size * (WORD >> 2)
    def ptr cell = peek_ptr(run)
-   if cell == peek_ptr(run + 4) { return allocate_slowly(size, header) }
+   if cell == peek_ptr(run + WORD) { return allocate_slowly(size, header) }
    poke_ptr(run, cell + cell_size)
    poke64(cell, header)
    value_of(ptr_to_int(cell))
@@ -86,7 +89,7 @@ fn find_cell(int size) ptr {
    def int class = class_of(size)
    def int cell_size = cell_size_of(class)
    def ptr run = run_of(class)
-   if peek32(run) == peek32(run + 4) && !find_run(class, cell_size) { return nil }
+   if peek_ptr(run) == peek_ptr(run + WORD) && !find_run(class, cell_size) { return nil }
    def ptr cell = peek_ptr(run)
    poke_ptr(run, cell + cell_size)
    cell
@@ -95,7 +98,7 @@ fn find_cell(int size) ptr {
 ;; Sweeps on from the end of the class's last run, and tells whether there was memory for another.
 fn find_run(int class, int cell_size) bool {
    def ptr run = run_of(class)
-   mut int start = peek32(run)
+   mut int start = ptr_to_int(peek_ptr(run))
    mut int last_start = ((start + PAGE - 1) & -PAGE) - cell_size
    while true {
       while start <= last_start && is_in_use(start) { start += cell_size }
@@ -135,8 +138,8 @@ fn take_page(ptr run, int cell_size) bool {
 }
 
 fn start_run(ptr run, int start, int size) {
-   poke32(run, start)
-   poke32(run + 4, start + size)
+   poke_ptr(run, int_to_ptr(start))
+   poke_ptr(run + WORD, int_to_ptr(start + size))
    allowance -= size
 }
 
@@ -170,14 +173,14 @@ fn start_span(ptr span, int pages, int cell_size, ptr next) {
    poke32(span, pages)
    poke32(span + 4, cell_size)
    poke_ptr(span + 8, next)
-   poke32(span + 12, 0)
+   poke32(span + MARKED, 0)
 }
 
 ;; Grows memory to `end` at least, and tells whether it could. Growing is slow in a browser, so it
 ;; asks for an eighth more first.
 fn reach(int end) bool {
    def int missing = (end - memory_end() + 0xffff) >> 16
-   missing <= 0 || grow_memory(missing + (end >> 19) + 4) || grow_memory(missing)
+   missing <= 0 || grow_memory(missing + ((end - first_span()) >> 19) + 4) || grow_memory(missing)
 }
 
 ;; Raw blocks are cells that the collector leaves alone. The size stands before the contents,
@@ -201,7 +204,7 @@ fn raw_allocate_zeroed(int size) ptr {
 
 fn raw_size(ptr block) int { peek64(block - 8) }
 
-fn pin(ptr cell, int change) { poke16(span_of(cell) + 14, peek16(span_of(cell) + 14) + change) }
+fn pin(ptr cell, int change) { poke16(span_of(cell) + PINNED, peek16(span_of(cell) + PINNED) + change) }
 
 ;; The next collection takes the cell back.
 fn raw_free(ptr block) {

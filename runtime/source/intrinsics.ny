@@ -83,6 +83,8 @@ extern "intrinsic" {
    fn poke_ptr(ptr at, ptr target)
    fn copy_memory(ptr to, ptr from, int size)
    fn fill_memory(ptr to, int byte, int size)
+   ;; The bytes that `peek_ptr` and `poke_ptr` move: a constant, 4 or 8.
+   fn pointer_size() int
    fn ptr_to_int(ptr at) int
    fn int_to_ptr(int address) ptr
 
@@ -120,12 +122,16 @@ extern "intrinsic" {
    ;; The shadow stack holds every root, from `roots_start` up to `roots_end`.
    fn roots_start() ptr
    fn roots_end() ptr
-   ;; Where static data ends, and where memory ends.
+   ;; Where the heap may start, and where the memory that it can use ends.
    fn heap_start() ptr
    fn memory_end() int
    ;; Adds pages of 64 KiB, and tells whether it could.
    fn grow_memory(int pages) bool
    fn gc_stress() bool
+   ;; Native only. A recursion ends when the stack pointer goes below the limit.
+   fn stack_pointer() ptr
+   fn stack_limit() ptr
+   fn set_stack_limit(ptr limit)
    ;; The system and the processor of the target, as `OS` and `ARCH` give them.
    fn target_os() str
    fn target_arch() str

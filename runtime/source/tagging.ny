@@ -80,8 +80,10 @@ fn holds_ptr(any value) bool { (bits_of(value) & 0xff) == POINTER_TAG }
 @inline
 fn holds_nil(any value) bool { bits_of(value) == 0 }
 
-;; Memory starts with zeros, so nil reads as an object of kind 0, which nothing is tested for.
+;; Linear memory starts with zeros, so there nil reads as an object of kind 0, which nothing is
+;; tested for.
 @inline
 fn holds_object(any value, int first_kind, int last_kind) bool {
-   (bits_of(value) & 7) == 0 && less_unsigned(kind_of(value) - first_kind, last_kind - first_kind + 1)
+   (bits_of(value) & 7) == 0 && (pointer_size() == 4 || bits_of(value) != 0) &&
+      less_unsigned(kind_of(value) - first_kind, last_kind - first_kind + 1)
 }

@@ -175,7 +175,7 @@ fn landmarks_of(str s) Landmarks {
       count += 1
    }
    def Landmarks marks = Landmarks(s.storage, offsets, nil, count)
-   if ptr_to_int(address_of(s)) < ptr_to_int(heap_start()) {
+   if peek8(address_of(s)) == PERMANENT {
       marks.next_of_literal = literal_landmarks
       literal_landmarks = marks
    }

@@ -4,7 +4,9 @@ use include_dir::{Dir, include_dir};
 
 static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/source");
 
-/// The name and text of each file, ordered by name. Together they form one module.
+/// The path and text of each file. Those outside a folder, and those in the folders that suit the
+/// target, form one module.
 pub fn files() -> impl Iterator<Item = (&'static str, &'static str)> {
-    SOURCE.files().filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?)))
+    let files = SOURCE.files().chain(SOURCE.dirs().flat_map(Dir::files));
+    files.filter_map(|file| Some((file.path().to_str()?, file.contents_utf8()?)))
 }

@@ -36,7 +36,7 @@ fn string(text: &str) -> Vec<u8> {
 
 fn compile(mode: Mode) -> Vec<u8> {
     let program = Case::in_memory(SOURCE, MemoryFiles::new()).compile(mode);
-    program.unwrap_or_else(|problem| panic!("{problem}")).wasm().to_vec()
+    program.unwrap_or_else(|problem| panic!("{problem}")).bytes().to_vec()
 }
 
 fn description(wasm: &[u8]) -> Value {

@@ -42,12 +42,12 @@ impl Mode {
 
 pub fn run_wasm(program: &Program, system: System) -> Result<Run, String> {
     validate(program)?;
-    let module = Module::load(program.wasm(), Capability::ALL);
+    let module = Module::load(program.bytes(), Capability::ALL);
     module.and_then(|module| module.run(system)).map_err(|refusal| refusal.to_string())
 }
 
 fn validate(program: &Program) -> Result<(), String> {
-    match Validator::new_with_features(PORTABLE).validate_all(program.wasm()) {
+    match Validator::new_with_features(PORTABLE).validate_all(program.bytes()) {
         Ok(_) => Ok(()),
         Err(error) => Err(format!("the module is not portable WebAssembly: {error}")),
     }

@@ -39,6 +39,6 @@ fn the_module_stays_the_same() {
         let [plain, traced] = [false, true].map(|source_lines| {
             build(&case.entry, &*case.files, OptLevel::O2, source_lines).program.unwrap()
         });
-        assert!(plain.wasm() == traced.wasm(), "{}", case.entry);
+        assert!(plain.bytes() == traced.bytes(), "{}", case.entry);
     }
 }

@@ -17,4 +17,4 @@ pub use smol_str::SmolStr;
 pub use sort::sort_by_key;
 pub use source::{FileId, LineMark, Position, SourceFile, SourceMap, Span};
 pub use suggest::closest;
-pub use target::Target;
+pub use target::{Arch, Os, Target};

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum};
-use nytrix::{OptLevel, Options, Ownership};
+use nytrix::{OptLevel, Options, Ownership, Target};
 
 /// For a run too: it costs a short program little, and halves a long one. `docs/cli.md` has the
 /// measurements.
@@ -71,6 +71,9 @@ pub(crate) struct BuildFlags {
     /// Use no vector instructions
     #[arg(long)]
     no_simd: bool,
+    /// What makes the code for a native target
+    #[arg(long, value_name = "BACKEND", default_value = "own")]
+    native_backend: Backend,
     /// Compile, and do not run
     #[arg(long)]
     pub(crate) emit_only: bool,
@@ -83,7 +86,7 @@ pub(crate) struct BuildFlags {
 #[command(next_help_heading = "Checking")]
 pub(crate) struct LanguageFlags {
     /// What to compile for
-    #[arg(long, default_value = "wasm32")]
+    #[arg(long, default_value = "wasm32", value_parser = parse_target)]
     target: Target,
     /// Reject unchecked uses of a value that is declared `any`
     #[arg(long)]
@@ -196,9 +199,14 @@ enum Level {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Target {
-    Wasm32,
-    Wasm32Wasi,
+enum Backend {
+    Own,
+    Llvm,
+}
+
+fn parse_target(text: &str) -> Result<Target, String> {
+    let names = || Target::ALL.iter().map(|target| target.name()).collect::<Vec<_>>().join(", ");
+    Target::named(text).ok_or_else(|| format!("the targets are {}", names()))
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -215,6 +223,10 @@ impl RunFlags {
             Some(Level::O2) => OptLevel::O2,
             Some(Level::O3) => OptLevel::O3,
             None => DEFAULT_LEVEL,
+        };
+        options.backend = match self.build.native_backend {
+            Backend::Own => nytrix::Backend::Own,
+            Backend::Llvm => nytrix::Backend::Llvm,
         };
         options.whole_program = self.build.flto;
         options.no_simd = self.build.no_simd;
@@ -237,10 +249,7 @@ impl DebuggingFlags {
 impl LanguageFlags {
     pub(crate) fn options(&self) -> Options {
         let mut options = Options::default();
-        options.target = match self.target {
-            Target::Wasm32 => nytrix::Target::Wasm32,
-            Target::Wasm32Wasi => nytrix::Target::Wasm32Wasi,
-        };
+        options.target = self.target;
         options.safe_mode = self.safe_mode || matches!(self.mode, Some(Mode::Safe));
         options.strict_types = self.strict_types;
         options.ownership = if self.ownership_strict {

@@ -51,19 +51,19 @@ impl Job<'_> {
         } else if destination.is_some_and(|path| path == "-") && io::stdout().is_terminal() {
             Err(Error::usage("a module is not text; redirect it, or use `--emit-wat`"))
         } else if destination.is_some() {
-            output::write(destination, program.wasm(), &files).map(|()| 0)
+            output::write(destination, program.bytes(), &files).map(|()| 0)
         } else if flags.build.emit_only {
             Ok(0)
         } else if flags.debugging.has_oracle() {
             let checks_backend = flags.debugging.native_result_oracle;
-            let backend = checks_backend.then(|| self.load(program.wasm())).transpose()?;
+            let backend = checks_backend.then(|| self.load(program.bytes())).transpose()?;
             let system = self.system();
             self.timings.measure("oracle", || oracle::run(program, backend.as_ref(), system))
         } else if flags.debugging.nyir_run {
             let system = self.system();
             Ok(self.timings.measure("interpret", || interpret(program, system)))
         } else {
-            self.execute(program.wasm())
+            self.execute(program.bytes())
         }
     }
 

@@ -41,6 +41,8 @@ pub struct Dumps {
     /// The control-flow graphs of `nyir`, for Graphviz.
     pub cfg: Option<String>,
     pub wat: Option<String>,
+    /// LLVM IR, for a native target.
+    pub llvm: Option<String>,
     /// A line for each of the program's loops that was not vectorized, and for each check that
     /// stayed in a loop, with the reason.
     pub remarks: Option<String>,
@@ -50,14 +52,14 @@ pub struct Dumps {
 #[derive(Debug)]
 pub struct Program {
     pub(crate) module: nytrix_nyir::Module,
-    pub(crate) wasm: Vec<u8>,
+    pub(crate) bytes: Vec<u8>,
     pub(crate) stages: Vec<Stage>,
 }
 
 impl Program {
-    /// The WebAssembly module.
-    pub fn wasm(&self) -> &[u8] {
-        &self.wasm
+    /// What the backend made: a WebAssembly module, an object file, or LLVM IR.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
     }
 
     /// The program after lowering and after each pass that changed it. Empty without

@@ -1,13 +1,14 @@
-//! The Nytrix compiler. Sources go in; a WebAssembly module and diagnostics come out. It does no
+//! The Nytrix compiler. Sources go in; a WebAssembly module or native code, and diagnostics, come out. It does no
 //! I/O of its own, so it runs in a browser as it does anywhere else.
 //!
 //! ```
 //! let mut files = nytrix::MemoryFiles::new();
 //! files.insert("main.ny", "print(6 * 7)");
 //! let build = nytrix::Compiler::new().compile("main.ny", &files, &nytrix::Options::default());
-//! assert!(build.program.unwrap().wasm().starts_with(b"\0asm"));
+//! assert!(build.program.unwrap().bytes().starts_with(b"\0asm"));
 //! ```
 
+mod backends;
 mod build;
 mod comptime;
 mod diagnostic;
@@ -20,7 +21,7 @@ pub use build::{Build, Counts, Dumps, PassReport, Program};
 pub use diagnostic::{Diagnostic, Fix, Location, Severity};
 pub use inspection::{Completion, Hover, Inspection};
 pub use options::{
-    DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError, Target,
+    Backend, DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError, Target,
 };
 pub use pipeline::Compiler;
 pub use stages::Stage;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-pub use nytrix_base::{Files, ReadError};
+pub use nytrix_base::{Files, ReadError, Target};
 pub use nytrix_opt::OptLevel;
 pub use nytrix_sema::Ownership;
 
@@ -26,22 +26,24 @@ impl Files for MemoryFiles {
     }
 }
 
-/// What runs the compiled module.
+/// What makes the code for a native target.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Target {
-    /// A host that supplies the imports of `nytrix_v1`, as `ny` and the npm package do.
+pub enum Backend {
+    /// Nytrix's own, which writes an object file.
     #[default]
-    Wasm32,
-    /// Any host of WASI preview 1 commands.
-    Wasm32Wasi,
+    Own,
+    /// LLVM IR as text, for `clang` or `lli`.
+    Llvm,
 }
 
 /// How to compile. Start from `Options::default()`, which is O2 with no dumps.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
+    /// A native one needs this crate's feature `native`.
     pub target: Target,
+    pub backend: Backend,
     pub opt_level: OptLevel,
     /// Whatever the level, run O3 with more inlining and specialization across the whole program.
     pub whole_program: bool,
@@ -77,6 +79,7 @@ pub struct DumpRequest {
     pub nyir: bool,
     pub cfg: bool,
     pub wat: bool,
+    pub llvm: bool,
     /// In each text of NYIR, an instruction whose source line is known ends in `; FILE:LINE`.
     pub source_lines: bool,
     pub remarks: bool,

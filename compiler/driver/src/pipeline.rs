@@ -8,7 +8,7 @@ use nytrix_sema::{FunctionId, Library, Sema, Settings};
 
 use crate::comptime::Interpreter;
 use crate::stages::Collector;
-use crate::{Build, Diagnostic, Files, Inspection, Options, Ownership, Program, Target};
+use crate::{Build, Diagnostic, Files, Inspection, Options, Ownership, Program, backends};
 
 /// Keeps what it has parsed of the library, so later builds are faster than the first. Builds share
 /// nothing else.
@@ -76,10 +76,7 @@ impl Compiler {
 
 fn settings(options: &Options) -> Settings {
     Settings {
-        target: match options.target {
-            Target::Wasm32 => nytrix_base::Target::WASM32,
-            Target::Wasm32Wasi => nytrix_base::Target::WASM32_WASI,
-        },
+        target: options.target,
         strict_types: options.strict_types || options.safe_mode,
         ownership: if options.safe_mode { Ownership::Deny } else { options.ownership },
         prove_accesses: options.safe_mode,
@@ -143,14 +140,10 @@ impl Job<'_> {
         self.build.dumps.nyir = dumps.nyir.then(|| text::print(&module));
         self.build.dumps.cfg = dumps.cfg.then(|| text::print_cfg(&module));
 
-        let wasm = nytrix_wasm::emit(&module)
-            .map_err(|reason| sema.report(nytrix_base::Diagnostic::unplaced(Code::Limit, reason)))
-            .ok()?;
+        let bytes = backends::emit(&module, options, &mut self.build.dumps);
+        let bytes = bytes.map_err(|error| sema.report(error)).ok()?;
         self.finished("emit");
-        self.build.dumps.wat = dumps.wat.then(|| {
-            wasmprinter::print_bytes(&wasm).unwrap_or_else(|error| format!(";; {error}\n"))
-        });
-        Some(Program { module, wasm, stages: stages.into_stages() })
+        Some(Program { module, bytes, stages: stages.into_stages() })
     }
 
     fn dump_syntax(&mut self, sema: &Sema) {

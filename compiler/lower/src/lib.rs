@@ -6,7 +6,7 @@ mod constants;
 mod interface;
 mod objects;
 mod symbols;
-mod wasi;
+mod system;
 
 pub use constants::{CONSTANT_STREAM, RecordKinds};
 pub use symbols::{Lowerer, Purpose};

@@ -24,29 +24,9 @@ const FIXED_KINDS: [(&str, Kinds); 11] = [
     ("Bigint", Kinds::BIGINT),
 ];
 
-/// Every integer is an `i64`, held sign- or zero-extended from its own width.
-pub fn raw_type(ty: Type) -> Raw {
-    match ty {
-        Type::Bool => Raw::I32,
-        Type::Float(FloatType::F32) => Raw::F32,
-        Type::Float(FloatType::F64) => Raw::F64,
-        _ if ty.as_int().is_some() => Raw::I64,
-        _ if ty.is_pointer() => Raw::Ptr,
-        _ => Raw::Val,
-    }
-}
-
-/// A function that gives only `nil` has no result.
-pub fn raw_result(ty: Type) -> Option<Raw> {
-    (!matches!(ty, Type::Nil | Type::Never)).then(|| raw_type(ty))
-}
-
-pub fn width(ty: Type) -> Width {
-    Width::of_bits(match ty {
-        Type::Bool => 8,
-        Type::Int(int) => int.bits.into(),
-        _ => raw_type(ty).bits(),
-    })
+/// Whether a value of this type is held as a `val`.
+pub fn is_tagged(ty: Type) -> bool {
+    !(matches!(ty, Type::Bool | Type::Float(_)) || ty.as_int().is_some() || ty.is_pointer())
 }
 
 pub struct Shape {
@@ -56,30 +36,57 @@ pub struct Shape {
     pub fields: Vec<(Type, Access)>,
 }
 
-impl Shape {
+impl Lowerer<'_, '_> {
+    /// Every integer is an `i64`, held sign- or zero-extended from its own width.
+    pub(crate) fn raw_type(&self, ty: Type) -> Raw {
+        match ty {
+            _ if is_tagged(ty) => Raw::Val,
+            Type::Bool => Raw::I32,
+            Type::Float(FloatType::F32) => Raw::F32,
+            Type::Float(FloatType::F64) => Raw::F64,
+            _ if ty.is_pointer() => self.pointer,
+            _ => Raw::I64,
+        }
+    }
+
+    /// A function that gives only `nil` has no result.
+    pub(crate) fn raw_result(&self, ty: Type) -> Option<Raw> {
+        (!matches!(ty, Type::Nil | Type::Never)).then(|| self.raw_type(ty))
+    }
+
+    pub(crate) fn width(&self, ty: Type) -> Width {
+        Width::of_bits(match ty {
+            Type::Bool => 8,
+            Type::Int(int) => int.bits.into(),
+            _ => self.raw_type(ty).bits(),
+        })
+    }
+
     /// From byte `start`: first the fields that the collector traces, then the widest.
-    pub fn new(kind: u32, start: u32, fields: impl Iterator<Item = (Type, Alias)>) -> Self {
-        let mut fields: Vec<_> =
-            fields.map(|(ty, alias)| (ty, Access { width: width(ty), offset: 0, alias })).collect();
+    pub(crate) fn lay_out(
+        &self,
+        kind: u32,
+        start: u32,
+        fields: impl Iterator<Item = (Type, Alias)>,
+    ) -> Shape {
+        let mut fields: Vec<_> = fields
+            .map(|(ty, alias)| (ty, Access { width: self.width(ty), offset: 0, alias }))
+            .collect();
         let mut order: Vec<_> = fields.iter_mut().collect();
-        sort_by_key(&mut order, |(ty, access)| {
-            (raw_type(*ty) != Raw::Val, std::cmp::Reverse(access.width))
-        });
-        let traced = order.iter().filter(|(ty, _)| raw_type(*ty) == Raw::Val).count();
+        sort_by_key(&mut order, |(ty, access)| (!is_tagged(*ty), std::cmp::Reverse(access.width)));
+        let traced = order.iter().filter(|(ty, _)| is_tagged(*ty)).count();
         let mut end = start;
         for (_, access) in order {
             access.offset = end;
             end += access.width.bytes();
         }
-        Self {
+        Shape {
             header: object::header(kind, (start / 8) as u8, traced as u16),
             size: end.next_multiple_of(8),
             fields,
         }
     }
-}
 
-impl Lowerer<'_, '_> {
     /// The kinds of a record's variants, which are given out when it is first needed.
     pub(crate) fn record_kinds(&mut self, id: RecordId) -> Kinds {
         if let Some(&known) = self.kinds_of_records.get(&id) {
@@ -142,12 +149,15 @@ impl Lowerer<'_, '_> {
         };
         let aliases: Vec<_> = (0..64).map(alias).collect();
         let variants = self.sema.variants(record);
-        let stored =
-            variants[variant].fields.iter().map(|field| self.sema.substitute(field.ty, Type::Any));
-        let shape = Rc::new(Shape::new(
+        let stored: Vec<_> = variants[variant]
+            .fields
+            .iter()
+            .map(|field| self.sema.substitute(field.ty, Type::Any))
+            .collect();
+        let shape = Rc::new(self.lay_out(
             kind.first,
             object::HEADER_BYTES,
-            stored.zip(aliases.into_iter().cycle()),
+            stored.into_iter().zip(aliases.into_iter().cycle()),
         ));
         self.shapes.entry(kind.first).or_insert(shape).clone()
     }

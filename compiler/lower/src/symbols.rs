@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use nytrix_base::{Diagnostic, SmolStr, Span};
+use nytrix_base::{Diagnostic, SmolStr, Span, Target};
 use nytrix_nyir::object::{self, Kinds};
 use nytrix_nyir::{
     self as nyir, Data, DataId, FuncId, Hints, Import, Inlining, Module, Scalar, Site, Type as Raw,
@@ -11,7 +11,7 @@ use nytrix_sema::tree::ExprKind;
 use nytrix_sema::{FunctionId, GlobalId, RecordId, Role, Sema, Type};
 use rustc_hash::FxHashMap;
 
-use crate::objects::{Shape, raw_result, raw_type};
+use crate::objects::Shape;
 use crate::{RecordKinds, body};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,6 +46,7 @@ pub struct Lowerer<'s, 'a> {
     pub errors: Vec<Diagnostic>,
     pub(crate) sema: &'s mut Sema<'a>,
     pub(crate) purpose: Purpose,
+    pub(crate) pointer: Raw,
     pub(crate) kinds_of_records: FxHashMap<RecordId, Kinds>,
     pub(crate) internal_kinds: u32,
     /// The records that the host may pass in.
@@ -66,7 +67,9 @@ pub struct Lowerer<'s, 'a> {
 
 impl<'s, 'a> Lowerer<'s, 'a> {
     pub fn new(sema: &'s mut Sema<'a>, root: FunctionId, purpose: Purpose) -> Self {
+        let is_native = purpose != Purpose::Comptime && sema.settings.target.is_native();
         let mut lowerer = Self {
+            pointer: if is_native { Raw::Ptr64 } else { Raw::Ptr32 },
             module: Module::default(),
             records: RecordKinds::default(),
             errors: Vec::new(),
@@ -89,7 +92,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         lowerer.record_kinds(RecordId::RESULT);
         lowerer.module.volatile_global(Module::SITE, Raw::I64);
         lowerer.module.entry = lowerer.declare(Symbol::Entry(root));
-        if purpose != Purpose::Comptime && !lowerer.is_command() {
+        if purpose != Purpose::Comptime && lowerer.target() == Target::Wasm32 {
             lowerer.declare_interface();
         }
         lowerer
@@ -113,7 +116,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             {
                 self.descriptions.push((id, self.extent()));
             }
-            let declared = declared_copy(&self.module.functions[id]);
+            let declared = self.module.functions[id].declaration();
             self.module.functions[id] = body::lower(self, symbol, declared);
         }
     }
@@ -138,7 +141,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         let extent = self.extent();
         let stale: Vec<_> = self.descriptions.extract_if(.., |(_, seen)| *seen != extent).collect();
         stale.iter().for_each(|&(id, _)| {
-            self.module.functions[id] = declared_copy(&self.module.functions[id])
+            self.module.functions[id] = self.module.functions[id].declaration()
         });
         !stale.is_empty()
     }
@@ -157,14 +160,15 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         }
         let mut function = match symbol {
             Symbol::Entry(_) => {
-                let status = (!self.is_command()).then_some(Raw::I32);
-                nyir::Function::new("<start>".into(), Vec::new(), status)
+                let status = (self.target() != Target::Wasm32Wasi).then_some(Raw::I32);
+                let arguments = self.target().is_native().then(|| vec![Raw::I32, self.pointer]);
+                nyir::Function::new("<start>".into(), arguments.unwrap_or_default(), status)
             }
             Symbol::Function(function) => self.declaration(function, None),
             Symbol::Default(function, index) => self.declaration(function, Some(index)),
             Symbol::Export(function) | Symbol::Import(function) => {
                 let inner = self.declaration(function, None);
-                let crossing = |ty| if ty == Raw::Val { Raw::Ptr } else { ty };
+                let crossing = |ty| if ty == Raw::Val { self.pointer } else { ty };
                 let params = inner.params.into_iter().map(crossing).collect();
                 let mut outer = nyir::Function::new(
                     format!("{}.<host>", inner.name).into(),
@@ -190,9 +194,11 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             }
             Symbol::Getter(global) => {
                 let name = self.sema.globals[global].name.text.clone();
-                nyir::Function::new(name, Vec::new(), Some(raw_type(self.sema.global_type(global))))
+                let ty = self.sema.global_type(global);
+                nyir::Function::new(name, Vec::new(), Some(self.raw_type(ty)))
             }
         };
+        function.pointer = self.pointer;
         function.name = self.unique(&function.name);
         self.symbols.push(symbol);
         *self.functions.entry(symbol).or_insert(self.module.functions.push(function))
@@ -211,18 +217,18 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         let taken = &signature.parameters[..default.unwrap_or(signature.parameters.len())];
         let params = closure
             .into_iter()
-            .chain(taken.iter().map(|parameter| raw_type(parameter.ty)))
+            .chain(taken.iter().map(|parameter| self.raw_type(parameter.ty)))
             .collect();
         let mut declared = nyir::Function::new(
             format!("{prefix}{}", function.name).into(),
             params,
-            raw_result(result),
+            self.raw_result(result),
         );
         declared.hints.library = function.is_library();
         if let Some(index) = default {
             declared.name =
                 format!("{}.<{}>", declared.name, signature.parameters[index].name).into();
-            declared.result = Some(raw_type(signature.parameters[index].ty));
+            declared.result = Some(self.raw_type(signature.parameters[index].ty));
             return declared;
         }
         let cold =
@@ -237,10 +243,15 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         declared.hints = Hints { inlining, cold, ..declared.hints };
         declared.hints.library |= matches!(function.role, Role::Extern(_));
         if let Role::Extern(module) = &function.role
-            && (module.starts_with("nytrix_") || module.starts_with("wasi_"))
+            && function.is_library()
+            && (module.starts_with("nytrix_") || module.starts_with("wasi_") || module == "libc")
         {
             let narrow = |ty: Type| {
-                if matches!(ty, Type::Int(int) if int.bits <= 32) { Raw::I32 } else { raw_type(ty) }
+                if matches!(ty, Type::Int(int) if int.bits <= 32) {
+                    Raw::I32
+                } else {
+                    self.raw_type(ty)
+                }
             };
             declared.params = taken.iter().map(|parameter| narrow(parameter.ty)).collect();
             declared.result = declared.result.map(|_| narrow(result));
@@ -253,7 +264,8 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         if let Some(&known) = self.globals.get(&id) {
             return known;
         }
-        let ty = raw_type(self.sema.global_type(id));
+        let ty = self.sema.global_type(id);
+        let ty = self.raw_type(ty);
         let (scalar, bits) = match self.sema.initial_value(id).map(|value| value.kind) {
             Some(ExprKind::Int(value)) => (Scalar::Int, value as u64),
             Some(ExprKind::IntLiteral(value)) => {
@@ -292,11 +304,4 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             position.column,
         )
     }
-}
-
-fn declared_copy(function: &nyir::Function) -> nyir::Function {
-    let mut copy =
-        nyir::Function::new(function.name.clone(), function.params.clone(), function.result);
-    copy.hints = function.hints;
-    copy
 }

@@ -46,7 +46,7 @@ impl Site {
     }
 }
 
-/// The line of the user's source that an instruction came from. Only dumps look at it.
+/// The line of the user's source that an instruction came from, for dumps and debuggers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SourceLine(u32);
 
@@ -193,12 +193,31 @@ pub struct Import {
     pub name: SmolStr,
 }
 
+/// What a native function that C calls, or that is written in C, does besides passing scalars.
+///
+/// Otherwise integers and floats each take their target's next register, or on Windows that of
+/// their position, and what is left goes on the stack in order, in eight bytes each.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Convention {
+    /// The callee is told how many float registers hold arguments, where the target wants that.
+    pub variadic: bool,
+    /// The first parameter is the address for the result, in the register that aarch64 has for it.
+    pub indirect_result: bool,
+    /// The registers of a result that takes several, which lie in memory eight bytes apart. An
+    /// import stores them at its first argument, which is not passed on. A function with blocks
+    /// returns their address.
+    pub results: Vec<Type>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub name: SmolStr,
     pub params: Vec<Type>,
     pub result: Option<Type>,
     pub hints: Hints,
+    /// The type of its pointers.
+    pub pointer: Type,
+    pub convention: Convention,
     /// Set for a function of the host, which has no blocks.
     pub import: Option<Import>,
     /// Includes instructions that passes have taken out of their blocks.
@@ -229,6 +248,12 @@ impl Function {
 
     pub fn new(name: SmolStr, params: Vec<Type>, result: Option<Type>) -> Self {
         Self { name, params, result, ..Self::default() }
+    }
+
+    /// A function without blocks that has this one's name, types and hints.
+    pub fn declaration(&self) -> Self {
+        let declared = Self::new(self.name.clone(), self.params.clone(), self.result);
+        Self { hints: self.hints, pointer: self.pointer, ..declared }
     }
 
     /// The one value for an operation that stands in no block.

@@ -16,8 +16,8 @@ mod verify;
 
 pub use builder::Builder;
 pub use function::{
-    Block, BlockData, Function, Hints, Import, Inlining, Inst, Site, Slot, SourceLine, Terminator,
-    Value,
+    Block, BlockData, Convention, Function, Hints, Import, Inlining, Inst, Site, Slot, SourceLine,
+    Terminator, Value,
 };
 pub use layout::{MemoryLayout, PAGE_SIZE};
 pub use module::{Data, DataId, FuncId, Global, GlobalId, Module};

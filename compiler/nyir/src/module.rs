@@ -61,7 +61,8 @@ pub struct Module {
     pub functions: PrimaryMap<FuncId, Function>,
     pub globals: PrimaryMap<GlobalId, Global>,
     pub data: PrimaryMap<DataId, Data>,
-    /// Takes nothing, and gives the exit status, unless the module is a command.
+    /// Takes nothing and gives the exit status. In a WASI command it gives nothing, and in a native
+    /// program it is C's `main`.
     pub entry: FuncId,
     /// What else the host may call, once the entry function has run.
     pub exports: Vec<(SmolStr, FuncId)>,
@@ -82,12 +83,24 @@ impl Module {
     pub const ROOTS_START: &str = "rt:roots_start";
     pub const ROOTS_END: &str = "rt:roots_end";
 
+    /// Native only: the volatile global below which the call stack counts as full.
+    pub const STACK_LIMIT: &str = "rt:stack_limit";
+
     /// The import module of `extern "host"`. Its functions may call the exports.
     pub const HOST: &str = "host";
 
     /// Whether this is a WASI command, whose entry function passes the exit status to the host.
     pub fn is_command(&self) -> bool {
         self.functions[self.entry].result.is_none()
+    }
+
+    /// Whether this is a native program, and not a library.
+    pub fn has_main(&self) -> bool {
+        !self.functions[self.entry].params.is_empty()
+    }
+
+    pub fn pointer(&self) -> Type {
+        self.functions[self.entry].pointer
     }
 
     /// The functions that the host calls.

@@ -22,12 +22,15 @@ macro_rules! named {
     };
 }
 
-named! { Type {
+named! { #[derive(Default)] Type {
     I32 = "i32",
     I64 = "i64",
     F32 = "f32",
     F64 = "f64",
-    Ptr = "ptr",
+    /// A module has pointers of one width: see [`Function::pointer`](crate::Function::pointer).
+    #[default]
+    Ptr32 = "ptr",
+    Ptr64 = "ptr64",
     /// A tagged dynamic value: the only type that the collector sees.
     Val = "val",
     /// Vectors of two lanes. They live only inside a function.
@@ -40,14 +43,19 @@ impl Type {
     #[inline]
     pub fn bits(self) -> u32 {
         match self {
-            Type::I32 | Type::F32 | Type::Ptr => 32,
-            Type::I64 | Type::F64 | Type::Val | Type::I64x2 | Type::F64x2 => 64,
+            Type::I32 | Type::F32 | Type::Ptr32 => 32,
+            Type::I64 | Type::F64 | Type::Ptr64 | Type::Val | Type::I64x2 | Type::F64x2 => 64,
         }
     }
 
     #[inline]
     pub fn is_float(self) -> bool {
         matches!(self, Type::F32 | Type::F64 | Type::F64x2)
+    }
+
+    #[inline]
+    pub fn is_pointer(self) -> bool {
+        matches!(self, Type::Ptr32 | Type::Ptr64)
     }
 
     #[inline]
@@ -174,12 +182,12 @@ named! {
 }}
 
 impl Scalar {
-    pub fn raw_type(self) -> Type {
+    pub fn raw_type(self, pointer: Type) -> Type {
         match self {
             Scalar::Int => Type::I64,
             Scalar::Float => Type::F64,
             Scalar::Bool => Type::I32,
-            Scalar::Ptr => Type::Ptr,
+            Scalar::Ptr => pointer,
         }
     }
 
@@ -343,7 +351,11 @@ pub enum Op {
     MemoryCopy,
     /// `to, byte, size`
     MemoryFill,
-    /// In pages.
+    /// Native only: roughly where the call stack ends now. It grows downward.
+    StackPointer,
+    /// Native only: the address of this many bytes in the function's frame, aligned to 16.
+    Scratch(u32),
+    /// Linear memory only, as is `HeapStart`. In pages.
     MemorySize,
     /// Gives the old number of pages, or -1.
     MemoryGrow,

@@ -78,6 +78,12 @@ impl Verifier<'_> {
         let is_scalar = |ty: &Type| !ty.is_vector();
         let signature_is_scalar = function.params.iter().chain(&function.result).all(is_scalar);
         self.require(signature_is_scalar, "signature", "a vector cannot cross a call");
+        let is_uniform = self
+            .module
+            .functions
+            .get(self.module.entry)
+            .is_none_or(|entry| entry.pointer == function.pointer);
+        self.require(is_uniform, "signature", "its pointers differ in width from the entry's");
         let mut reached = Table::new();
         reached[Function::ENTRY] = true;
         for (block, data) in function.blocks.iter() {
@@ -205,10 +211,11 @@ impl Verifier<'_> {
     }
 
     fn is_well_typed(&self, inst: &Inst) -> bool {
-        use Type::{F32, F64, I32, I64, Ptr, Val};
+        use Type::{F32, F64, I32, I64, Ptr32, Ptr64, Val};
+        let pointer = self.function.pointer;
         let types: Vec<Type> = inst.args.iter().map(|&arg| self.function.type_of(arg)).collect();
         let is = |args: &[Type], result: Option<Type>| types == args && inst.ty == result;
-        let is_address = |operands: &[Type]| matches!(operands, [Ptr | Val] | [Ptr | Val, I64]);
+        let is_address = |operands: &[Type]| matches!(*operands, [base] | [base, I64] if base == pointer || base == Val);
         let fits = |access: crate::Access, ty: Type| match ty {
             I32 | I64 => access.width.bytes() * 8 <= ty.bits(),
             _ => access.width.bytes() * 8 == ty.bits(),
@@ -226,15 +233,16 @@ impl Verifier<'_> {
             (Op::Binary(op), &[a @ (F32 | F64), _], _) => {
                 is(&[a, a], Some(a)) && op <= BinaryOp::Div
             }
-            (Op::Binary(_), &[a @ (I32 | I64 | Ptr), _], _) => is(&[a, a], Some(a)),
+            (Op::Binary(_), &[a @ (I32 | I64 | Ptr32 | Ptr64), _], _) => is(&[a, a], Some(a)),
             (Op::Compare(_), &[a, _], _) => is(&[a, a], Some(I32)),
             (Op::Select, _, Some(result)) => types == [I32, result, result],
-            (Op::Tag(scalar), ..) => is(&[scalar.raw_type()], Some(Val)),
-            (Op::Untag(scalar), ..) => is(&[Val], Some(scalar.raw_type())),
+            (Op::Tag(scalar), ..) => is(&[scalar.raw_type(pointer)], Some(Val)),
+            (Op::Untag(scalar), ..) => is(&[Val], Some(scalar.raw_type(pointer))),
             (Op::Is(_), ..) => is(&[Val], Some(I32)),
             (Op::Narrow(_), ..) => is(&[Val], Some(Val)),
             (Op::New(_), ..) => is(&[I64], Some(Val)),
-            (Op::Address, ..) => is(&[Val], Some(Ptr)),
+            (Op::Address, ..) => is(&[Val], Some(pointer)),
+            (Op::StackPointer | Op::Scratch(_), ..) => is(&[], Some(Ptr64)),
             (Op::Load(access), address, Some(result)) => {
                 is_address(address) && fits(access, result)
             }
@@ -245,14 +253,14 @@ impl Verifier<'_> {
             (Op::GlobalSet(global), ..) => is(&[self.module.globals[global].ty], None),
             (Op::SlotGet(slot), ..) => is(&[], Some(self.function.slots[slot])),
             (Op::SlotSet(slot), ..) => is(&[self.function.slots[slot]], None),
-            (Op::MemoryCopy, ..) => is(&[Ptr, Ptr, Ptr], None),
-            (Op::MemoryFill, ..) => is(&[Ptr, I32, Ptr], None),
+            (Op::MemoryCopy, ..) => is(&[pointer; 3], None),
+            (Op::MemoryFill, ..) => is(&[pointer, I32, pointer], None),
             (Op::MemorySize, ..) => is(&[], Some(I32)),
             (Op::MemoryGrow, ..) => is(&[I32], Some(I32)),
             (Op::Call(callee), ..) => {
                 is(&self.module.functions[callee].params, self.module.functions[callee].result)
             }
-            (Op::CallIndirect, [Ptr, ..], _) => true,
+            (Op::CallIndirect, &[code, ..], _) => code == pointer,
             _ => false,
         }
     }
@@ -274,7 +282,7 @@ fn suits_vectors(op: Op, operands: &[Type], result: Type) -> bool {
 
 fn converts(op: UnaryOp, input: Type, result: Type) -> bool {
     use UnaryOp::*;
-    let is_integer = |ty| matches!(ty, Type::I32 | Type::I64 | Type::Ptr);
+    let is_integer = |ty| matches!(ty, Type::I32 | Type::I64 | Type::Ptr32 | Type::Ptr64);
     match op {
         Neg | Abs | Sqrt | Floor | Ceil | Trunc => input.is_float() && input == result,
         LeadingZeros | TrailingZeros | CountOnes | Extend8 | Extend16 | Extend32 => {

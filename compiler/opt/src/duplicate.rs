@@ -17,7 +17,8 @@ pub fn pinned_blocks(function: &Function) -> Table<Block, bool> {
             let inst = &function[value];
             let homes = inst.args.iter().filter_map(|&arg| pointers[arg]);
             homes.filter(|&home| home != block).for_each(|home| pinned[home] = true);
-            let Some(&first) = inst.args.first().filter(|_| inst.ty == Some(Type::Ptr)) else {
+            let Some(&first) = inst.args.first().filter(|_| inst.ty.is_some_and(Type::is_pointer))
+            else {
                 continue;
             };
             let is_derived = pointers[first].is_some() || function.type_of(first) == Type::Val;

@@ -51,10 +51,10 @@ impl<'a> Emitter<'a> {
     /// Where the item `index` of a `ptr` or an object is, leaving aside an access's offset.
     pub fn item_address(&mut self, base: Value, index: Value, width: Width) -> Value {
         let start = match self.function.type_of(base) {
-            Type::Val => self.emit(Op::Address, &[base], Type::Ptr),
+            Type::Val => self.emit(Op::Address, &[base], self.function.pointer),
             _ => base,
         };
-        let items = self.emit(Op::Unary(UnaryOp::Resize), &[index], Type::Ptr);
+        let items = self.emit(Op::Unary(UnaryOp::Resize), &[index], self.function.pointer);
         let bytes = self.by(BinaryOp::Mul, items, width.bytes().into());
         self.binary(BinaryOp::Add, start, bytes)
     }

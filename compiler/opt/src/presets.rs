@@ -69,6 +69,7 @@ const UNREACHED: Pass = Pass::module("drop-unreached", passes::unreached::run);
 const EXPAND: Pass = Pass::module("expand", finish::expand::run);
 const PANICS: Pass = Pass::module("panics", finish::panics::run);
 const ROOTS: Pass = Pass::module("roots", finish::roots::run);
+const STACK: Pass = Pass::module("stack-checks", finish::stack::run);
 
 const O1: &[Pass] = &[CFG, MEM2REG, FOLD, PEEPHOLE, COPIES, CFG, DCE];
 const CALLS: &[Pass] = &[GLOBALS, SPECIALIZE, SPECULATE, SPECIALIZE, INLINE_SMALL, INLINE];
@@ -76,7 +77,7 @@ const CALLS_AGAIN: &[Pass] = &[SCCP, TAGS, CSE, SIMPLIFY, SPECIALIZE, INLINE_EAG
 const SCALAR: &[Pass] = &[UNREACHED, TAIL_CALLS, SCALARS, SCCP, TAGS, CSE, DSE, SIMPLIFY];
 const LOOPS: &[Pass] = &[CANONICAL, LICM, ROTATE, COLD_PATHS, EVOLUTION, RANGE_CHECKS, SELECTS];
 const LOWERING: &[Pass] = &[SINK_OBJECTS, SINK_TAGS, EXPAND, INLINE_MARKED, UNREACHED];
-const FINISH: &[Pass] = &[PANICS, ROOTS, UNREACHED];
+const FINISH: &[Pass] = &[PANICS, ROOTS, STACK, UNREACHED];
 
 impl Preset {
     /// Takes a linked module to one that a backend accepts.

@@ -19,11 +19,11 @@ pub enum Known {
 pub fn tailor(module: &Module, id: FuncId, known: &[Known]) -> Function {
     let original = &module.functions[id];
     let params = original.params.iter().zip(known).map(|(&ty, known)| match known {
-        Known::Raw(scalar) => scalar.raw_type(),
+        Known::Raw(scalar) => scalar.raw_type(original.pointer),
         _ => ty,
     });
-    let mut copy = Function::new(original.name.clone(), params.collect(), original.result);
-    copy.hints = original.hints;
+    let mut copy = original.declaration();
+    copy.params = params.collect();
     let mut builder = Builder::new(copy);
     let mut arguments = Vec::new();
     for (index, known) in known.iter().enumerate() {

@@ -20,13 +20,14 @@ impl Evaluator for Nothing {
 #[test]
 fn every_declaration_checks() {
     let library = Library::default();
-    let settings = Settings {
-        target: Target::WASM32,
-        strict_types: false,
-        ownership: Ownership::Off,
-        prove_accesses: false,
-    };
-    let mut sema = Sema::new(&library, &Nothing, &Nothing, settings);
+    let targets = [Target::Wasm32, Target::Wasm32Wasi, Target::X86_64Linux, Target::Aarch64Macos];
+    targets.into_iter().for_each(|target| check_for(target, &library));
+}
+
+fn check_for(target: Target, library: &Library) {
+    let settings =
+        Settings { target, strict_types: false, ownership: Ownership::Off, prove_accesses: false };
+    let mut sema = Sema::new(library, &Nothing, &Nothing, settings);
     sema.check_library();
     let errors: Vec<_> =
         sema.diagnostics().iter().map(|error| error.render(&sema.sources, false)).collect();

@@ -6,8 +6,8 @@ use wasm_encoder::{Ieee32, Ieee64, MemArg, ValType};
 
 pub fn value_type(ty: Type) -> ValType {
     match ty {
-        Type::I32 | Type::Ptr => ValType::I32,
-        Type::I64 | Type::Val => ValType::I64,
+        Type::I32 | Type::Ptr32 => ValType::I32,
+        Type::I64 | Type::Ptr64 | Type::Val => ValType::I64,
         Type::F32 => ValType::F32,
         Type::F64 => ValType::F64,
         Type::I64x2 | Type::F64x2 => ValType::V128,
@@ -16,8 +16,8 @@ pub fn value_type(ty: Type) -> ValType {
 
 pub fn constant(ty: Type, bits: u64) -> Instruction<'static> {
     match ty {
-        Type::I32 | Type::Ptr => I32Const(bits as i32),
-        Type::I64 | Type::Val => I64Const(bits as i64),
+        Type::I32 | Type::Ptr32 => I32Const(bits as i32),
+        Type::I64 | Type::Ptr64 | Type::Val => I64Const(bits as i64),
         Type::F32 => F32Const(Ieee32::new(bits as u32)),
         Type::F64 => F64Const(Ieee64::new(bits)),
         Type::I64x2 | Type::F64x2 => V128Const(i128::from(bits) << 64 | i128::from(bits)),

@@ -68,7 +68,7 @@ fn output(source: &str, mode: Mode) -> Result<String, String> {
     };
     // With nobody looking between them, passes share their analyses.
     let program = compile(true)?;
-    if compile(false)?.wasm() != program.wasm() {
+    if compile(false)?.bytes() != program.bytes() {
         return Err(format!("{}: verifying changes the module", mode.name));
     }
     let (stdout, stderr) = (Capture::default(), Capture::default());

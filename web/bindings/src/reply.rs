@@ -50,7 +50,7 @@ impl<'a> Reply<'a> {
         let mut converter = Converter { files, indexes: BTreeMap::new() };
         Self {
             ok: !build.has_errors(),
-            wasm: build.program.as_ref().map(|program| Bytes::new(program.wasm())),
+            wasm: build.program.as_ref().map(|program| Bytes::new(program.bytes())),
             diagnostics: build.diagnostics.iter().map(|it| converter.diagnostic(it)).collect(),
             dumps: Dumps::new(build),
         }

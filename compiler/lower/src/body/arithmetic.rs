@@ -5,7 +5,6 @@ use nytrix_sema::tree::Expr;
 use nytrix_sema::{BinaryOp, IntType, Type};
 
 use super::{Body, Operand};
-use crate::objects::raw_type;
 
 impl Body<'_, '_, '_> {
     pub(super) fn negate(&mut self, operand: &Expr) -> Operand {
@@ -16,7 +15,11 @@ impl Body<'_, '_, '_> {
                 self.integer(BinaryOp::Subtract, int, zero, operand)
             }
             None => Operand {
-                value: self.ir.unary(UnaryOp::Neg, operand.value, raw_type(operand.ty)),
+                value: self.ir.unary(
+                    UnaryOp::Neg,
+                    operand.value,
+                    self.lowerer.raw_type(operand.ty),
+                ),
                 ..operand
             },
         }
@@ -33,15 +36,15 @@ impl Body<'_, '_, '_> {
 
     pub(super) fn binary(&mut self, op: BinaryOp, operands: &[Expr; 2]) -> Operand {
         let [left, right] = self.operands(operands);
-        match raw_type(left.ty) {
+        match self.lowerer.raw_type(left.ty) {
             _ if left.ty == Type::Never || right.ty == Type::Never => self.zero(Type::Never),
             _ if op.is_comparison() => {
                 Operand { value: self.comparison(op, left, right), ty: Type::Bool }
             }
             Raw::I64 => self.integer(op, left.ty.as_int().unwrap_or(IntType::INT), left, right),
             Raw::F32 | Raw::F64 => self.float(op, left, right),
-            Raw::Ptr => {
-                let distance = self.ir.unary(UnaryOp::Resize, right.value, Raw::Ptr);
+            Raw::Ptr32 | Raw::Ptr64 => {
+                let distance = self.ir.unary(UnaryOp::Resize, right.value, self.lowerer.pointer);
                 let op =
                     if op == BinaryOp::Add { nyir::BinaryOp::Add } else { nyir::BinaryOp::Sub };
                 Operand { value: self.ir.binary(op, left.value, distance), ..left }
@@ -151,7 +154,7 @@ impl Body<'_, '_, '_> {
     }
 
     fn comparison(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Value {
-        match (raw_type(left.ty), raw_type(right.ty)) {
+        match (self.lowerer.raw_type(left.ty), self.lowerer.raw_type(right.ty)) {
             (Raw::Val, _) if op == BinaryOp::Equal => {
                 self.runtime("str_equal", &[left, right]).value
             }
@@ -195,7 +198,7 @@ impl Body<'_, '_, '_> {
     pub(super) fn truthy(&mut self, operand: Operand) -> Value {
         let ty = operand.ty;
         let is_always_truthy = |ty| matches!(ty, Type::Record(..) | Type::Function);
-        match raw_type(ty) {
+        match self.lowerer.raw_type(ty) {
             Raw::I32 => operand.value,
             Raw::Val if matches!(ty, Type::List(_)) => {
                 let length = self.runtime("list_len", &[operand]);

@@ -6,7 +6,7 @@ use nytrix_sema::tree::{Call, ExprKind};
 use nytrix_sema::{FunctionId, Role, Type};
 
 use super::{Body, Operand};
-use crate::objects::raw_type;
+use crate::objects::is_tagged;
 use crate::symbols::Symbol;
 
 impl Body<'_, '_, '_> {
@@ -51,8 +51,7 @@ impl Body<'_, '_, '_> {
         let is_intrinsic = self.is_intrinsic(function);
         let mut values: Vec<_> = closure.into_iter().collect();
         for (&argument, parameter) in arguments.iter().zip(&signature.parameters) {
-            let is_object =
-                is_intrinsic && parameter.ty == Type::Any && raw_type(argument.ty) == Raw::Val;
+            let is_object = is_intrinsic && parameter.ty == Type::Any && is_tagged(argument.ty);
             values.push(if is_object {
                 argument.value
             } else {

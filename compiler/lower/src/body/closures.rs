@@ -2,7 +2,7 @@
 
 use nytrix_base::SmolStr;
 use nytrix_nyir::object::{self, Kinds};
-use nytrix_nyir::{Access, Alias, Condition, Module, Op, Type as Raw, Value, Width};
+use nytrix_nyir::{Access, Alias, Condition, Module, Op, Type as Raw, Value};
 use nytrix_sema::tree::Expr;
 use nytrix_sema::{FunctionId, LocalId, Role, Signature, Type};
 
@@ -10,8 +10,6 @@ use super::{Body, Operand};
 use crate::objects::Shape;
 use crate::symbols::Symbol;
 
-const CODE: Access =
-    Access { width: Width::Four, offset: object::HEADER_BYTES, alias: Alias::IMMUTABLE };
 /// How many arguments travel without a list.
 const DIRECT: usize = 3;
 /// The counts that say that the first argument is a list of them all.
@@ -31,7 +29,13 @@ impl Body<'_, '_, '_> {
                 },
             )
         });
-        Shape::new(Kinds::FUNCTION.first, CODE.offset + 8, fields)
+        self.lowerer.lay_out(Kinds::FUNCTION.first, object::HEADER_BYTES + 8, fields)
+    }
+
+    /// The field of a closure that holds the address of its thunk.
+    fn code(&self) -> Access {
+        let width = self.lowerer.width(Type::PTR);
+        Access { width, offset: object::HEADER_BYTES, alias: Alias::IMMUTABLE }
     }
 
     pub(super) fn function_value(&mut self, function: FunctionId) -> Operand {
@@ -46,8 +50,8 @@ impl Body<'_, '_, '_> {
         let copies: Vec<_> = body.captures.iter().map(|&local| self.local(local).value).collect();
         let value = self.new_object(&self.closure_shape(&body.captures), &copies, None);
         let thunk = self.lowerer.declare(Symbol::Thunk(function));
-        let code = self.ir.function.floating(Op::Func(thunk), Raw::Ptr);
-        self.ir.emit(Op::Init(CODE), &[value, code], None);
+        let code = self.ir.function.floating(Op::Func(thunk), self.lowerer.pointer);
+        self.ir.emit(Op::Init(self.code()), &[value, code], None);
         Operand { value, ty: Type::Function }
     }
 
@@ -90,7 +94,10 @@ impl Body<'_, '_, '_> {
         mut arguments: Vec<Value>,
     ) -> Operand {
         arguments.resize(DIRECT, self.nil().value);
-        arguments.splice(..0, [self.ir.load(CODE, closure, Raw::Ptr), closure, count]);
+        arguments.splice(
+            ..0,
+            [self.ir.load(self.code(), closure, self.lowerer.pointer), closure, count],
+        );
         // The callee may move the site on, but a later panic here still belongs to the same call.
         let site = self.lowerer.module.volatile_global(Module::SITE, Raw::I64);
         let saved = self

@@ -8,7 +8,7 @@ use nytrix_sema::tree::{Expr, ExprKind, FieldRef};
 use nytrix_sema::{RecordId, RecordKind, Type};
 
 use super::{Body, Operand};
-use crate::objects::{Shape, raw_type};
+use crate::objects::{Shape, is_tagged};
 
 /// An item of a tuple or a buffer.
 pub(super) fn item(index: usize) -> Access {
@@ -21,9 +21,9 @@ pub(super) fn item(index: usize) -> Access {
 
 /// How the names of the list functions end that take or give this type unboxed.
 fn unboxed(ty: Type) -> &'static str {
-    match raw_type(ty) {
-        Raw::I64 if ty != Type::U64 => "_int",
-        Raw::F32 | Raw::F64 => "_float",
+    match ty {
+        Type::Float(_) => "_float",
+        _ if ty.as_int().is_some() && ty != Type::U64 => "_int",
         _ => "",
     }
 }
@@ -184,7 +184,7 @@ impl Body<'_, '_, '_> {
 
     /// As [`unboxed`], for an access by index, which also has a form for items that are never raw.
     fn indexed(&mut self, item: Type) -> &'static str {
-        let is_object = raw_type(item) == Raw::Val && self.lowerer.kinds(item).is_some();
+        let is_object = is_tagged(item) && self.lowerer.kinds(item).is_some();
         if is_object { "_object" } else { unboxed(item) }
     }
 

@@ -9,7 +9,6 @@ use nytrix_sema::{RecordId, Type};
 
 use super::unwinding::Scope;
 use super::{Body, Operand};
-use crate::objects::raw_type;
 
 /// A block where several ways meet, each with a value.
 pub(super) struct Merge {
@@ -35,7 +34,10 @@ impl Body<'_, '_, '_> {
         if matches!(ty, Type::Nil | Type::Never) {
             return self.zero(ty);
         }
-        Operand { value: self.ir.function.append(block, Inst::phi(raw_type(ty), inputs)), ty }
+        Operand {
+            value: self.ir.function.append(block, Inst::phi(self.lowerer.raw_type(ty), inputs)),
+            ty,
+        }
     }
 
     /// Runs `otherwise` if `condition` does not hold.

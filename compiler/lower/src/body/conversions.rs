@@ -7,7 +7,7 @@ use nytrix_nyir::{
 use nytrix_sema::{IntType, Type};
 
 use super::{Body, Operand};
-use crate::objects::raw_type;
+use crate::objects::is_tagged;
 
 impl Body<'_, '_, '_> {
     pub(super) fn convert(&mut self, from: Operand, to: Type) -> Operand {
@@ -20,10 +20,10 @@ impl Body<'_, '_, '_> {
         {
             return self.zero(to);
         }
-        let value = match (raw_type(from.ty), raw_type(to)) {
+        let value = match (self.lowerer.raw_type(from.ty), self.lowerer.raw_type(to)) {
             (Raw::Val, _) if self.is_within(from.ty, to) => self.with_known_kind(from, to),
             (Raw::Val, _) => self.check(from.value, to, to),
-            (Raw::Ptr, Raw::Ptr) => from.value,
+            (own, wanted) if own.is_pointer() && wanted.is_pointer() => from.value,
             _ if from.ty.is_number() && to.is_number() => self.convert_number(from, to),
             _ if let inner = self.lowerer.sema.without_nil(to)
                 && inner != to =>
@@ -50,7 +50,7 @@ impl Body<'_, '_, '_> {
                     || self.is_within(sema.without_nil(from), sema.without_nil(to))
             }
             Type::Char => from == to,
-            _ => raw_type(to) == Raw::Val && from.kind() == to.kind(),
+            _ => is_tagged(to) && from.kind() == to.kind(),
         }
     }
 
@@ -63,14 +63,14 @@ impl Body<'_, '_, '_> {
     }
 
     fn tag(&mut self, from: Operand) -> Value {
-        let (scalar, raw) = match raw_type(from.ty) {
+        let (scalar, raw) = match self.lowerer.raw_type(from.ty) {
             _ if from.ty == Type::U64 => {
                 return self.runtime("from_u64", &[Operand { ty: Type::INT, ..from }]).value;
             }
             Raw::I64 => (Scalar::Int, from.value),
             Raw::F32 | Raw::F64 => (Scalar::Float, self.convert(from, Type::F64).value),
             Raw::I32 => (Scalar::Bool, from.value),
-            Raw::Ptr => (Scalar::Ptr, from.value),
+            Raw::Ptr32 | Raw::Ptr64 => (Scalar::Ptr, from.value),
             _ => return from.value,
         };
         self.ir.emit(Op::Tag(scalar), &[raw], Raw::Val)
@@ -96,9 +96,11 @@ impl Body<'_, '_, '_> {
             (Some(narrow), Some(wide)) if wide.includes(narrow) => from.value,
             (Some(_), Some(int)) => self.wrap(from.value, int),
             (Some(IntType::U64), None) => {
-                self.ir.unary(UnaryOp::UintToFloat, from.value, raw_type(to))
+                self.ir.unary(UnaryOp::UintToFloat, from.value, self.lowerer.raw_type(to))
             }
-            (Some(_), None) => self.ir.unary(UnaryOp::IntToFloat, from.value, raw_type(to)),
+            (Some(_), None) => {
+                self.ir.unary(UnaryOp::IntToFloat, from.value, self.lowerer.raw_type(to))
+            }
             (None, Some(IntType::U64)) => {
                 let [signed, unsigned] = [UnaryOp::FloatToInt, UnaryOp::FloatToUint]
                     .map(|op| self.ir.unary(op, from.value, Raw::I64));
@@ -109,7 +111,7 @@ impl Body<'_, '_, '_> {
                 let whole = self.ir.unary(UnaryOp::FloatToInt, from.value, Raw::I64);
                 self.wrap(whole, int)
             }
-            (None, None) => self.ir.unary(UnaryOp::Round, from.value, raw_type(to)),
+            (None, None) => self.ir.unary(UnaryOp::Round, from.value, self.lowerer.raw_type(to)),
         }
     }
 
@@ -171,14 +173,14 @@ impl Body<'_, '_, '_> {
 
     /// `from` is known to hold a `to`.
     pub(super) fn assume(&mut self, from: Operand, to: Type) -> Operand {
-        let (scalar, ty) = match raw_type(to) {
-            _ if raw_type(from.ty) != Raw::Val || to == Type::U64 || from.ty == Type::Never => {
+        let (scalar, ty) = match self.lowerer.raw_type(to) {
+            _ if !is_tagged(from.ty) || to == Type::U64 || from.ty == Type::Never => {
                 return self.convert(from, to);
             }
             Raw::I64 => (Scalar::Int, to),
             Raw::F32 | Raw::F64 => (Scalar::Float, Type::F64),
             Raw::I32 => (Scalar::Bool, to),
-            Raw::Ptr => (Scalar::Ptr, to),
+            Raw::Ptr32 | Raw::Ptr64 => (Scalar::Ptr, to),
             _ => {
                 let kinds = self.lowerer.kinds(to).filter(|_| from.ty.kind() != to.kind());
                 return Operand {
@@ -189,13 +191,14 @@ impl Body<'_, '_, '_> {
                 };
             }
         };
-        let value = self.ir.emit(Op::Untag(scalar), &[from.value], scalar.raw_type());
+        let value =
+            self.ir.emit(Op::Untag(scalar), &[from.value], scalar.raw_type(self.lowerer.pointer));
         self.convert(Operand { value, ty }, to)
     }
 
     /// A field or raw memory, which a signed integer is extended from.
     pub(super) fn load(&mut self, access: Access, base: Value, ty: Type) -> Operand {
-        let value = self.ir.load(access, base, raw_type(ty));
+        let value = self.ir.load(access, base, self.lowerer.raw_type(ty));
         Operand {
             value: ty.as_int().filter(|int| int.signed).map_or(value, |int| self.wrap(value, int)),
             ty,

@@ -5,21 +5,17 @@ use nytrix_sema::{FunctionId, Type};
 
 use super::unwinding::Scope;
 use super::{Body, Operand};
-use crate::objects::raw_type;
+use crate::objects::is_tagged;
 use crate::symbols::Symbol;
 
 impl Body<'_, '_, '_> {
     fn send(&mut self, value: Operand) -> Value {
-        if raw_type(value.ty) == Raw::Val {
-            self.runtime("block_of", &[value]).value
-        } else {
-            value.value
-        }
+        if is_tagged(value.ty) { self.runtime("block_of", &[value]).value } else { value.value }
     }
 
     /// Gives a value that has yet to meet `ty`.
     fn receive(&mut self, value: Value, ty: Type) -> Operand {
-        match raw_type(ty) {
+        match self.lowerer.raw_type(ty) {
             Raw::Val => self.runtime("value_in", &[Operand { value, ty: Type::PTR }]),
             Raw::I64 if ty != Type::U64 => Operand { value, ty: Type::INT },
             Raw::I32 => Operand {

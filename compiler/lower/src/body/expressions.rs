@@ -6,7 +6,6 @@ use nytrix_sema::Type;
 use nytrix_sema::tree::{Expr, ExprKind};
 
 use super::{Body, Operand};
-use crate::objects::{raw_type, width};
 
 impl Body<'_, '_, '_> {
     /// Runs `lower` with `expr` as what a panic is blamed on.
@@ -105,7 +104,11 @@ impl Body<'_, '_, '_> {
             ExprKind::Load(pointer, offset) => {
                 let pointer = self.expression(pointer).value;
                 self.load(
-                    Access { width: width(expr.ty), offset: *offset, alias: Alias::RAW },
+                    Access {
+                        width: self.lowerer.width(expr.ty),
+                        offset: *offset,
+                        alias: Alias::RAW,
+                    },
                     pointer,
                     expr.ty,
                 )
@@ -128,7 +131,11 @@ impl Body<'_, '_, '_> {
             ExprKind::SetIndex(operands) => self.set_index(operands),
             ExprKind::Store(operands, offset) => {
                 let [pointer, stored] = self.operands(operands);
-                let access = Access { width: width(stored.ty), offset: *offset, alias: Alias::RAW };
+                let access = Access {
+                    width: self.lowerer.width(stored.ty),
+                    offset: *offset,
+                    alias: Alias::RAW,
+                };
                 let pointer = self.convert(pointer, Type::PTR);
                 self.ir.emit(Op::Store(access), &[pointer.value, stored.value], None);
             }
@@ -157,7 +164,7 @@ impl Body<'_, '_, '_> {
     }
 
     fn literal(&mut self, expr: &Expr) -> Operand {
-        let raw = raw_type(expr.ty);
+        let raw = self.lowerer.raw_type(expr.ty);
         let bits = match &expr.kind {
             ExprKind::Bool(value) => u64::from(*value),
             ExprKind::Int(value) => *value as u64,

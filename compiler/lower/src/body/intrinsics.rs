@@ -9,10 +9,9 @@ use nytrix_sema::{FunctionId, Type};
 
 use super::{Body, Operand};
 use crate::Purpose;
-use crate::objects::raw_result;
 
 /// The intrinsics that are one instruction on their arguments.
-fn instruction(name: &str) -> Option<Op> {
+fn instruction(name: &str, pointer: Raw) -> Option<Op> {
     let raw = |width, offset| Access { width, offset, alias: Alias::RAW };
     let item = |width| raw(width, object::ITEMS_OFFSET);
     let word = |alias| Access { alias, ..item(Width::Eight) };
@@ -23,8 +22,8 @@ fn instruction(name: &str) -> Option<Op> {
         "put_int" | "put_float" => Op::Store(word(Alias::NUMBERS)),
         "put_value" => Op::Store(word(Alias::VALUES)),
         "put_u32" => Op::Store(item(Width::Four)),
-        "peek_ptr" => Op::Load(raw(Width::of_bits(Raw::Ptr.bits()), 0)),
-        "poke_ptr" => Op::Store(raw(Width::of_bits(Raw::Ptr.bits()), 0)),
+        "peek_ptr" => Op::Load(raw(Width::of_bits(pointer.bits()), 0)),
+        "poke_ptr" => Op::Store(raw(Width::of_bits(pointer.bits()), 0)),
         _ if let Some(bits) = name.strip_prefix("peek") => {
             Op::Load(raw(Width::of_bits(bits.parse().ok()?), 0))
         }
@@ -63,8 +62,8 @@ impl Body<'_, '_, '_> {
         let name = self.lowerer.sema.functions[function].name.clone();
         let target = self.lowerer.sema.settings.target;
         let value = match (name.as_str(), arguments) {
-            (name, _) if let Some(op) = instruction(name) => {
-                self.ir.emit(op, arguments, raw_result(ty))
+            (name, _) if let Some(op) = instruction(name, self.lowerer.pointer) => {
+                self.ir.emit(op, arguments, self.lowerer.raw_result(ty))
             }
             (name, &[value]) if name.starts_with("as_") => {
                 return self.assume(Operand { value, ty: Type::Any }, ty);
@@ -75,8 +74,8 @@ impl Body<'_, '_, '_> {
             {
                 self.ir.emit(Op::Is(kinds), arguments, Raw::I32)
             }
-            ("target_os", []) => return self.string(target.os),
-            ("target_arch", []) => return self.string(target.arch),
+            ("target_os", []) => return self.string(target.os().name()),
+            ("target_arch", []) => return self.string(target.arch().name()),
             ("call_packed", &[closure, count, list]) => {
                 return self.invoke(closure, count, vec![list]);
             }
@@ -100,7 +99,7 @@ impl Body<'_, '_, '_> {
                 }
             }
         };
-        if raw_result(ty).is_some() { Operand { value, ty } } else { self.zero(ty) }
+        if self.lowerer.raw_result(ty).is_some() { Operand { value, ty } } else { self.zero(ty) }
     }
 
     fn kinds_named(&mut self, name: &str) -> Option<Kinds> {
@@ -152,10 +151,7 @@ impl Body<'_, '_, '_> {
                 self.ir.unary(UnaryOp::Bitcast, bits, Raw::F32)
             }
             ("current_site", []) => self.volatile(Module::SITE, Raw::I64),
-            ("set_current_site", _) => {
-                let site = self.lowerer.module.volatile_global(Module::SITE, Raw::I64);
-                self.ir.emit(Op::GlobalSet(site), arguments, None)
-            }
+            ("set_current_site", &[site]) => self.set_volatile(Module::SITE, site),
             _ => return None,
         })
     }
@@ -165,14 +161,23 @@ impl Body<'_, '_, '_> {
         self.ir.emit(Op::GlobalGet(global), &[], ty)
     }
 
+    fn set_volatile(&mut self, name: &str, value: Value) -> Value {
+        let global = self.lowerer.module.volatile_global(name, self.ir.function.type_of(value));
+        self.ir.emit(Op::GlobalSet(global), &[value], None)
+    }
+
     fn on_memory(&mut self, name: &str, arguments: &[Value]) -> Option<Value> {
         Some(match (name, arguments) {
-            ("roots_start", []) => self.volatile(Module::ROOTS_START, Raw::Ptr),
-            ("roots_end", []) => self.volatile(Module::ROOTS_END, Raw::Ptr),
-            ("heap_start", []) => self.ir.function.floating(Op::HeapStart, Raw::Ptr),
+            ("pointer_size", []) => self.ir.int((self.lowerer.pointer.bits() / 8).into()),
+            ("stack_pointer", []) => self.ir.emit(Op::StackPointer, &[], self.lowerer.pointer),
+            ("stack_limit", []) => self.volatile(Module::STACK_LIMIT, self.lowerer.pointer),
+            ("set_stack_limit", &[limit]) => self.set_volatile(Module::STACK_LIMIT, limit),
+            ("roots_start", []) => self.volatile(Module::ROOTS_START, self.lowerer.pointer),
+            ("roots_end", []) => self.volatile(Module::ROOTS_END, self.lowerer.pointer),
+            ("heap_start", []) => self.ir.function.floating(Op::HeapStart, self.lowerer.pointer),
             ("reserve", &[size]) => {
                 let data = self.lowerer.module.data.push(Data::zeroed(self.constant_size(size)?));
-                self.ir.function.floating(Op::Data(data), Raw::Ptr)
+                self.ir.function.floating(Op::Data(data), self.lowerer.pointer)
             }
             ("memory_end", []) => {
                 let pages = self.ir.emit(Op::MemorySize, &[], Raw::I32);
@@ -188,14 +193,14 @@ impl Body<'_, '_, '_> {
                 self.ir.compare_to(Condition::NotEqual, before, u64::MAX)
             }
             ("copy_memory", &[to, from, size]) => {
-                let size = self.ir.unary(UnaryOp::Resize, size, Raw::Ptr);
+                let size = self.ir.unary(UnaryOp::Resize, size, self.lowerer.pointer);
                 self.ir.emit(Op::MemoryCopy, &[to, from, size], None)
             }
             ("fill_memory", &[to, byte, size]) => {
                 let operands = [
                     to,
                     self.ir.unary(UnaryOp::Resize, byte, Raw::I32),
-                    self.ir.unary(UnaryOp::Resize, size, Raw::Ptr),
+                    self.ir.unary(UnaryOp::Resize, size, self.lowerer.pointer),
                 ];
                 self.ir.emit(Op::MemoryFill, &operands, None)
             }

@@ -13,12 +13,11 @@ mod intrinsics;
 mod unwinding;
 mod variables;
 
-use nytrix_base::Span;
+use nytrix_base::{Span, Target};
 use nytrix_nyir::{self as nyir, Block, Builder, Op, Terminator, Type as Raw, UnaryOp, Value};
 use nytrix_sema::{FunctionId, LocalId, Type};
 use rustc_hash::FxHashMap;
 
-use crate::objects::raw_type;
 use crate::symbols::Symbol;
 use crate::{Lowerer, Purpose};
 
@@ -75,13 +74,23 @@ pub(crate) fn lower(
 
 impl Body<'_, '_, '_> {
     fn entry(&mut self, root: FunctionId) {
+        let target = self.lowerer.target();
+        if target.is_native() {
+            let count = self.ir.function.param(0);
+            let count =
+                Operand { value: self.ir.unary(UnaryOp::Resize, count, Raw::I64), ty: Type::INT };
+            let arguments = self.param(1, Type::PTR);
+            self.runtime("system_start", &[count, arguments]);
+        }
         let mut status = self.call_function(root, None, &[]);
         if self.lowerer.purpose == Purpose::Comptime {
             status = self.runtime("write_comptime_result", &[status]);
         }
         let status = self.convert(status, Type::INT);
-        if self.lowerer.is_command() {
-            self.runtime("wasi_exit", &[status]);
+        if target != Target::Wasm32 {
+            self.runtime("system_exit", &[status]);
+        }
+        if self.ir.function.result.is_none() {
             return self.ir.end(Terminator::Return(None));
         }
         let status = self.ir.unary(UnaryOp::Resize, status.value, Raw::I32);
@@ -128,7 +137,7 @@ impl Body<'_, '_, '_> {
     }
 
     fn zero(&mut self, ty: Type) -> Operand {
-        Operand { value: self.ir.constant(raw_type(ty), 0), ty }
+        Operand { value: self.ir.constant(self.lowerer.raw_type(ty), 0), ty }
     }
 
     fn nil(&mut self) -> Operand {

@@ -9,7 +9,6 @@ use nytrix_sema::tree::{Expr, ExprKind};
 use nytrix_sema::{LocalId, Type};
 
 use super::{Body, Operand};
-use crate::objects::raw_type;
 
 pub(super) enum Scope {
     Loop {
@@ -90,9 +89,9 @@ impl Body<'_, '_, '_> {
         if !self.scopes.iter().any(|scope| matches!(scope, Scope::Cleanup(_))) {
             return self.finish_with(value);
         }
-        let (block, slot) = *self
-            .exit
-            .get_or_insert_with(|| (self.ir.add_block(), self.ir.add_slot(raw_type(self.result))));
+        let (block, slot) = *self.exit.get_or_insert_with(|| {
+            (self.ir.add_block(), self.ir.add_slot(self.lowerer.raw_type(self.result)))
+        });
         self.ir.set(slot, value.value);
         self.jump(Target { block, depth: 0 });
     }
@@ -171,7 +170,8 @@ impl Body<'_, '_, '_> {
             }
         }
         if !deferred.is_empty() {
-            let (end, slot) = (self.ir.add_block(), self.ir.add_slot(raw_type(value.ty)));
+            let (end, slot) =
+                (self.ir.add_block(), self.ir.add_slot(self.lowerer.raw_type(value.ty)));
             self.ir.set(slot, value.value);
             self.jump(Target { block: end, depth: outside });
             deferred.into_iter().rev().for_each(|body| self.run_cleanup(body));
@@ -205,7 +205,7 @@ impl Body<'_, '_, '_> {
         let Some(Scope::Cleanup(cleanup)) = self.scopes.pop() else { return };
         // The block may catch panics of its own, so the one in progress is put aside.
         let saved = [("pending_panic", Type::Any), ("pending_site", Type::INT)]
-            .map(|(getter, ty)| (getter, ty, self.ir.add_slot(raw_type(ty))));
+            .map(|(getter, ty)| (getter, ty, self.ir.add_slot(self.lowerer.raw_type(ty))));
         self.ir.block = cleanup.entry;
         if let Some(landing) = cleanup.landing {
             // Unset on this path, the slots would be live all the way up from the function's start.

@@ -7,7 +7,7 @@ use nytrix_sema::{FunctionId, GlobalId, LocalId, Role, Type, tree};
 
 use super::{Body, Operand};
 use crate::Purpose;
-use crate::objects::raw_type;
+use crate::objects::is_tagged;
 use crate::symbols::Symbol;
 
 #[derive(Clone, Copy)]
@@ -51,7 +51,7 @@ impl Body<'_, '_, '_> {
     }
 
     fn place(&mut self, local: LocalId) -> Place {
-        let ty = raw_type(self.lowerer.sema.locals[local].ty);
+        let ty = self.lowerer.raw_type(self.lowerer.sema.locals[local].ty);
         *self.places.entry(local).or_insert_with(|| Place::Slot(self.ir.add_slot(ty)))
     }
 
@@ -99,7 +99,7 @@ impl Body<'_, '_, '_> {
 
     /// Panics if the variable still holds a `nil` that its type does not admit.
     fn declared(&mut self, variable: Operand, name: &str) -> Operand {
-        if raw_type(variable.ty) != Raw::Val || variable.ty.admits_nil() {
+        if !is_tagged(variable.ty) || variable.ty.admits_nil() {
             return variable;
         }
         let is_set = self.ir.compare_to(Condition::NotEqual, variable.value, object::NIL);
@@ -135,12 +135,15 @@ impl Body<'_, '_, '_> {
             }
             let getter = self.lowerer.declare(Symbol::Getter(id));
             return Operand {
-                value: self.emit_call(Op::Call(getter), &[], Some(raw_type(ty))),
+                value: self.emit_call(Op::Call(getter), &[], Some(self.lowerer.raw_type(ty))),
                 ty,
             };
         }
         let global = self.lowerer.global(id);
-        let read = Operand { value: self.ir.emit(Op::GlobalGet(global), &[], raw_type(ty)), ty };
+        let read = Operand {
+            value: self.ir.emit(Op::GlobalGet(global), &[], self.lowerer.raw_type(ty)),
+            ty,
+        };
         if may_be_unset {
             self.declared(read, &self.lowerer.sema.globals[id].name.text.clone())
         } else {
@@ -175,7 +178,7 @@ impl Body<'_, '_, '_> {
             body.ir.emit(Op::GlobalSet(flag), &[yes], None);
         });
         self.result = if ty == Type::Never { Type::Any } else { ty };
-        let value = self.ir.emit(Op::GlobalGet(global), &[], raw_type(ty));
+        let value = self.ir.emit(Op::GlobalGet(global), &[], self.lowerer.raw_type(ty));
         self.finish_with(Operand { value, ty: self.result });
     }
 }

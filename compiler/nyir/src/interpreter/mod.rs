@@ -240,7 +240,7 @@ impl<'m> Machine<'m> {
         index: u64,
     ) -> Result<std::ops::Range<usize>, Outcome> {
         let size = u64::from(access.width.bytes());
-        let address = base.wrapping_add(index.wrapping_mul(size)) & Type::Ptr.mask();
+        let address = base.wrapping_add(index.wrapping_mul(size)) & Type::Ptr32.mask();
         self.range(address + u64::from(access.offset), size)
     }
 

@@ -124,6 +124,10 @@ impl Parser<'_> {
                 "noinline" => function.hints.inlining = Inlining::Never,
                 "cold" => function.hints.cold = true,
                 "library" => function.hints.library = true,
+                "wide" => function.pointer = Type::Ptr64,
+                "variadic" => function.convention.variadic = true,
+                "indirect_result" => function.convention.indirect_result = true,
+                "result" => function.convention.results.push(Type::named(words.next()?)?),
                 "import" => {
                     function.import =
                         Some(Import { module: words.next()?.into(), name: words.next()?.into() })
@@ -223,6 +227,8 @@ fn operation(mnemonic: &str) -> Option<Op> {
         ["address"] => Op::Address,
         ["memory_copy"] => Op::MemoryCopy,
         ["memory_fill"] => Op::MemoryFill,
+        ["stack_pointer"] => Op::StackPointer,
+        ["scratch", size] => Op::Scratch(size.parse().ok()?),
         ["memory_size"] => Op::MemorySize,
         ["memory_grow"] => Op::MemoryGrow,
         ["call_indirect"] => Op::CallIndirect,

@@ -42,8 +42,12 @@ pub fn print_function(module: &Module, function: &Function) -> String {
         ("noinline", function.hints.inlining == Inlining::Never),
         ("cold", function.hints.cold),
         ("library", function.hints.library),
+        ("wide", function.pointer == Type::Ptr64),
+        ("variadic", function.convention.variadic),
+        ("indirect_result", function.convention.indirect_result),
     ];
     words.extend(hints.iter().filter(|(_, set)| *set).map(|(hint, _)| hint.to_string()));
+    words.extend(function.convention.results.iter().map(|ty| format!("result {}", ty.name())));
     words.extend(
         function.import.as_ref().map(|import| format!("import {} {}", import.module, import.name)),
     );
@@ -193,6 +197,8 @@ impl<'a> Printer<'a> {
             Op::SlotSet(slot) => format!("set {slot}"),
             Op::MemoryCopy => "memory_copy".to_owned(),
             Op::MemoryFill => "memory_fill".to_owned(),
+            Op::StackPointer => "stack_pointer".to_owned(),
+            Op::Scratch(size) => format!("scratch.{size}"),
             Op::MemorySize => "memory_size".to_owned(),
             Op::MemoryGrow => "memory_grow".to_owned(),
             Op::Call(callee) => format!("call @{}", self.module.functions[callee].name),

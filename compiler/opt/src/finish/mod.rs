@@ -4,6 +4,7 @@
 pub mod expand;
 pub mod panics;
 pub mod roots;
+pub mod stack;
 
 use nytrix_nyir::{Block, Function, Op, Terminator};
 
@@ -11,9 +12,9 @@ use nytrix_nyir::{Block, Function, Op, Terminator};
 pub fn implicit_callees(function: &Function, block: Block) -> impl Iterator<Item = &'static str> {
     let data = &function.blocks[block];
     let ops = data.insts.iter().map(|&value| function[value].op);
-    let is_collector = block == Function::ENTRY
-        && function.name.strip_prefix(nytrix_nyir::Module::RUNTIME_PREFIX) == Some("collect");
+    let name = function.name.strip_prefix(nytrix_nyir::Module::RUNTIME_PREFIX);
+    let has_stack = block == Function::ENTRY && matches!(name, Some("collect" | stack::SET_UP));
     ops.filter_map(Op::helper)
         .chain((data.terminator == Terminator::Throw).then_some(panics::REPORT))
-        .chain(is_collector.then_some(roots::OVERFLOW))
+        .chain(has_stack.then_some(roots::OVERFLOW))
 }

@@ -25,7 +25,7 @@ pub fn run(module: &mut Module) {
     let summaries = Summaries::of(module, &graph);
     let calls_back = functions_that_call_back(module, &graph);
     let data = module.data.push(Data::default());
-    let top = module.volatile_global(Module::ROOTS_END, Type::Ptr);
+    let top = module.volatile_global(Module::ROOTS_END, module.pointer());
     let globals_end = move_globals(module, data);
     let stack = ShadowStack {
         data,
@@ -92,14 +92,14 @@ fn move_globals(module: &mut Module, stack: DataId) -> u32 {
         tagged.iter().zip(0..).map(|((id, _), at)| (*id, Some(at * 8))).collect();
     let end = tagged.len() as u32 * 8;
 
-    let bounds = [Module::ROOTS_START, Module::ROOTS_END]
-        .map(|name| module.volatile_global(name, Type::Ptr));
+    let pointer = module.pointer();
+    let bounds =
+        [Module::ROOTS_START, Module::ROOTS_END].map(|name| module.volatile_global(name, pointer));
     let entry = &mut module.functions[module.entry];
     let body = std::mem::take(&mut entry.blocks[Function::ENTRY].insts);
-    let operands =
-        [entry.floating(Op::Data(stack), Type::Ptr), entry.constant(Type::Ptr, end.into())];
+    let operands = [entry.floating(Op::Data(stack), pointer), entry.constant(pointer, end.into())];
     let top =
-        entry.append(Function::ENTRY, Inst::new(Op::Binary(BinaryOp::Add), &operands, Type::Ptr));
+        entry.append(Function::ENTRY, Inst::new(Op::Binary(BinaryOp::Add), &operands, pointer));
     let mut initial = vec![(bounds[0], operands[0]), (bounds[1], top)];
     initial.extend(
         tagged
@@ -123,7 +123,7 @@ fn move_globals(module: &mut Module, stack: DataId) -> u32 {
                 }
                 _ => continue,
             };
-            let base = function.floating(Op::Data(stack), Type::Ptr);
+            let base = function.floating(Op::Data(stack), function.pointer);
             function[value].args.insert(0, base);
         }
     }
@@ -150,7 +150,10 @@ fn owners(function: &Function, callers_root: bool) -> Table<Value, Option<Value>
         let of_first = inst.args.first().and_then(|&first| owners[first]);
         owners[value] = match (inst.op, inst.ty) {
             (Op::Narrow(_) | Op::Address, _) => of_first,
-            (Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::Call(_), Some(Type::Ptr)) => of_first,
+            (
+                Op::Binary(BinaryOp::Add | BinaryOp::Sub) | Op::Call(_),
+                Some(Type::Ptr32 | Type::Ptr64),
+            ) => of_first,
             (Op::Load(access), _) if access.alias == Alias::IMMUTABLE && of_first.is_none() => None,
             (_, Some(Type::Val)) => Some(value),
             _ => None,
@@ -248,7 +251,7 @@ impl ShadowStack {
         pushed: &mut Pushed,
     ) -> Value {
         let base = *pushed.base.get_or_insert_with(|| {
-            function.append(block, Inst::new(Op::GlobalGet(self.top), &[], Type::Ptr))
+            function.append(block, Inst::new(Op::GlobalGet(self.top), &[], function.pointer))
         });
         let held: BTreeSet<_> = pushed.slots.iter().copied().collect();
         let mut free = (0..).filter(|&slot| {
@@ -266,9 +269,11 @@ impl ShadowStack {
             }
         }
         if pushed.slots.len() > before {
-            let size = function.constant(Type::Ptr, pushed.slots.len() as u64 * 8);
-            let top = function
-                .append(block, Inst::new(Op::Binary(BinaryOp::Add), &[base, size], Type::Ptr));
+            let size = function.constant(function.pointer, pushed.slots.len() as u64 * 8);
+            let top = function.append(
+                block,
+                Inst::new(Op::Binary(BinaryOp::Add), &[base, size], function.pointer),
+            );
             function.append(block, Inst::new(Op::GlobalSet(self.top), &[top], None));
         }
         base
@@ -282,11 +287,11 @@ impl ShadowStack {
             _ = function.append(full, Inst::new(Op::Call(overflow), &[], None))
         });
         let operands = [
-            function.floating(Op::Data(self.data), Type::Ptr),
-            function.constant(Type::Ptr, self.limit.into()),
+            function.floating(Op::Data(self.data), function.pointer),
+            function.constant(function.pointer, self.limit.into()),
         ];
-        let limit =
-            function.append(block, Inst::new(Op::Binary(BinaryOp::Add), &operands, Type::Ptr));
+        let limit = function
+            .append(block, Inst::new(Op::Binary(BinaryOp::Add), &operands, function.pointer));
         let is_full = function.append(
             block,
             Inst::new(Op::Compare(Condition::LessUnsigned), &[limit, base], Type::I32),

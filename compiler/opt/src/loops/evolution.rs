@@ -121,10 +121,12 @@ impl<'a> Evolution<'a> {
         for value in inside.insts(function) {
             let step = match (function[value].ty, function[value].op) {
                 _ if settled.contains(&value) => Some(Step::NONE),
-                (Some(Type::I64 | Type::Ptr), Op::Phi) if nest.homes[value] == inside.header => {
+                (Some(Type::I64 | Type::Ptr32 | Type::Ptr64), Op::Phi)
+                    if nest.homes[value] == inside.header =>
+                {
                     evolution.step_of_phi(function, value)
                 }
-                (Some(Type::I64 | Type::Ptr), Op::Binary(op)) => {
+                (Some(Type::I64 | Type::Ptr32 | Type::Ptr64), Op::Binary(op)) => {
                     evolution.derived_step(function, op, &function[value].args)
                 }
                 _ => None,

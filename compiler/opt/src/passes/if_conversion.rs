@@ -73,7 +73,8 @@ impl Choice {
             op => matches!(op, Op::Compare(_) | Op::Select),
         };
         // The collector could not follow a pointer through a `select`.
-        let is_number = |&phi: &Value| !matches!(function.type_of(phi), Type::Ptr | Type::Val);
+        let is_number =
+            |&phi: &Value| !matches!(function.type_of(phi), Type::Ptr32 | Type::Ptr64 | Type::Val);
         let phis = function.phis(self.join);
         self.work(function).count() + phis.len() <= MOST_WORK
             && self.work(function).all(is_quick)

@@ -53,7 +53,7 @@ fn end_by_pointer(
     };
     let (pointer, step) = function.phis(inside.header).iter().find_map(|&phi| {
         let step = evolution.step(phi)?.small().filter(|&step| step != 0)?;
-        (function.type_of(phi) == Type::Ptr && is_used(phi)).then_some((phi, step))
+        (function.type_of(phi).is_pointer() && is_used(phi)).then_some((phi, step))
     })?;
     let exit = inside
         .exit_of(function, inside.latch)

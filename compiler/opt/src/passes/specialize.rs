@@ -204,13 +204,13 @@ fn redirect(function: &mut Function, block: Block, call: Value, copy: FuncId, kn
         function[call].args[index] = match function[tagged].op {
             Op::Tag(_) => function[tagged].args[0],
             Op::Const(bits) if let Some((_, raw)) = object::untag(bits) => {
-                function.constant(scalar.raw_type(), raw)
+                function.constant(scalar.raw_type(function.pointer), raw)
             }
             _ => {
                 let raw = function.values.push(Inst::new(
                     Op::Untag(scalar),
                     &[tagged],
-                    scalar.raw_type(),
+                    scalar.raw_type(function.pointer),
                 ));
                 let insts = &mut function.blocks[block].insts;
                 insts

@@ -89,8 +89,10 @@ fn walk_by_pointers(function: &mut Function, evolution: &mut Evolution, regular:
         let mut before = Emitter::new(function, evolution.inside.preheader);
         let first = evolution.first(&mut before, walk.index);
         let start = before.item_address(walk.base, first, walk.width);
-        let (null, items) =
-            (before.function.constant(Type::Ptr, 0), step.emit(&mut before, Type::I64));
+        let (null, items) = (
+            before.function.constant(before.function.pointer, 0),
+            step.emit(&mut before, Type::I64),
+        );
         let bytes = before.item_address(null, items, walk.width);
         let pointer = add_counter(function, evolution, start, bytes);
         for &value in regular {

@@ -88,8 +88,10 @@ fn untag_phis(function: &mut Function) {
         for index in 0..count {
             let phi = function.blocks[block].insts[index];
             let Holds::Only(scalar) = holds[phi] else { continue };
-            let raw =
-                function.values.push(Inst { ty: Some(scalar.raw_type()), ..function[phi].clone() });
+            let raw = function.values.push(Inst {
+                ty: Some(scalar.raw_type(function.pointer)),
+                ..function[phi].clone()
+            });
             function[phi] = Inst::new(Op::Tag(scalar), &[raw], Type::Val);
             function.blocks[block].insts[index] = raw;
             function.blocks[block].insts.insert(count, phi);

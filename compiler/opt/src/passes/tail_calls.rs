@@ -20,7 +20,8 @@ pub fn run(module: &mut Module) {
         let op = calls.iter().find_map(|call| call.then).map(|(op, _)| op);
         calls.retain(|call| call.then.is_none_or(|(own, _)| Some(own) == op));
         // The callers root the parameters, but not what a pointer among them is into.
-        if !calls.is_empty() && !function.catches() && !function.params.contains(&Type::Ptr) {
+        if !calls.is_empty() && !function.catches() && !function.params.contains(&function.pointer)
+        {
             let own_calls = function.insts().filter(|&value| function[value].op == Op::Call(id));
             let is_counted = own_calls.count() == calls.len() || !counts_down(function, &calls);
             make_loop(function, &calls, op, is_counted);

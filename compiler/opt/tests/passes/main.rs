@@ -116,8 +116,11 @@ fn passes_come_in_an_order_that_works() {
                 assert!(last_earlier < Some(position), "{name} is too early in {preset:?}");
             }
         }
-        // A root must not move once it is placed. Both backends take PHIs, so none is eliminated.
-        assert!(names.ends_with(&["panics", "roots", "drop-unreached"]), "{preset:?}");
+        // A root must not move once it is placed. Every backend takes PHIs, so none is eliminated.
+        assert!(
+            names.ends_with(&["panics", "roots", "stack-checks", "drop-unreached"]),
+            "{preset:?}"
+        );
     }
     let named = rules.into_iter().flat_map(|(earlier, later)| [earlier, later]).flatten();
     named.for_each(|name| assert!(pass_named(name).is_some(), "there is no pass {name}"));

@@ -68,8 +68,8 @@ impl Checker<'_, '_> {
             (_, "__main") => {
                 Expr::bool(self.sema.modules.file_of(self.module) == self.sema.modules.entry, span)
             }
-            (_, "__os_name" | "os") => Expr::text(target.os, span),
-            (_, "arch") => Expr::text(target.arch, span),
+            (_, "__os_name" | "os") => Expr::text(target.os().name(), span),
+            (_, "arch") => Expr::text(target.arch().name(), span),
             (_, "addr_of") => self.fail(
                 Diagnostic::error(Code::Unsupported, span, "`addr_of`: variables have no address")
                     .hint("`malloc` gives memory that has one"),

@@ -1,6 +1,6 @@
 //! Calls: matching arguments to parameters, for functions, constructors and function values.
 
-use nytrix_base::{Code, Diagnostic, Span, closest};
+use nytrix_base::{Code, Diagnostic, Span, Target, closest};
 
 use super::postfix::Head;
 use super::{Argument, Checker, count};
@@ -103,7 +103,8 @@ impl Checker<'_, '_> {
     /// An error, if the target cannot call `function`.
     pub(super) fn refuse_unavailable(&mut self, id: FunctionId, span: Span) -> Option<Expr> {
         let function = &self.sema.functions[id];
-        let is_supplied = |library| library == "host" && !self.sema.settings.target.is_wasi();
+        let is_supplied =
+            |library| library == "host" && self.sema.settings.target == Target::Wasm32;
         let feature = match &function.role {
             Role::Extern(library) if !function.is_library() && !is_supplied(library) => {
                 format!("calling the extern function `{}`", function.name)

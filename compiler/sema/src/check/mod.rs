@@ -139,7 +139,7 @@ impl Checker<'_, '_> {
         self.error(
             Code::Unsupported,
             span,
-            format!("{feature} is not available on {}", self.sema.settings.target.name),
+            format!("{feature} is not available on {}", self.sema.settings.target.name()),
         )
     }
 

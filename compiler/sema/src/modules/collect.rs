@@ -122,7 +122,7 @@ impl Sema<'_> {
             StmtKind::Rule(rule) => self.declare_rule(module, rule),
             StmtKind::Include => {
                 let message =
-                    format!("`#include` is not available on {}", self.settings.target.name);
+                    format!("`#include` is not available on {}", self.settings.target.name());
                 self.report(
                     Diagnostic::error(Code::Unsupported, statement.span, message)
                         .hint("a platform guard such as `#linux { ... }` leaves it out"),

@@ -1,6 +1,8 @@
 //! Finding, reading and parsing modules.
 
-use nytrix_base::{Code, Diagnostic, FileId, ReadError, SourceFile, Span, closest, limits, path};
+use nytrix_base::{
+    Code, Diagnostic, FileId, ReadError, SourceFile, Span, Target, closest, limits, path,
+};
 use nytrix_syntax::{Bodies, ast, lex, parse};
 
 use super::{Form, ModuleId};
@@ -10,8 +12,16 @@ impl Sema<'_> {
     pub(crate) fn load_runtime(&mut self) {
         let library = self.library;
         self.modules.runtime = self.modules.add("rt".into(), FileId::library(0), Form::File, None);
-        for (file, _) in library.files_under("runtime/") {
-            self.collect_library_file(file, self.modules.runtime);
+        let target = self.settings.target;
+        let is_wanted = |folder| match folder {
+            "native" => target.is_native(),
+            "wasi" => target == Target::Wasm32Wasi,
+            guard => target.guard(guard) == Some(true),
+        };
+        for (file, path) in library.files_under("runtime/") {
+            if path.split_once('/').is_none_or(|(folder, _)| is_wanted(folder)) {
+                self.collect_library_file(file, self.modules.runtime);
+            }
         }
     }
 

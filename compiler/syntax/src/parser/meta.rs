@@ -37,7 +37,7 @@ pub(super) fn directive(input: &mut Input) -> Parsed<StmtKind> {
         }
         return Ok(StmtKind::Include);
     }
-    if input.at(Kind::If) || Target::WASM32.guard(&input.here().text).is_some() {
+    if input.at(Kind::If) || Target::Wasm32.guard(&input.here().text).is_some() {
         return guard(input, start);
     }
     input.expected("a directive after `#` (a comment starts with `;;`)")

@@ -51,7 +51,7 @@ impl Settled {
                     || (is_guarded && justified == Some(block));
                 if can_move
                     && !matches!(inst.op, Op::Tag(_))
-                    && inst.ty != Some(Type::Ptr)
+                    && !inst.ty.is_some_and(Type::is_pointer)
                     && inst.op.reads().map_or(0, Alias::bit) & written == 0
                     && inst.args.iter().all(|&arg| is_known(&settled, arg))
                 {

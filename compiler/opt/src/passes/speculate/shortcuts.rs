@@ -290,7 +290,7 @@ fn finish(mut code: Function) -> Option<Shortcut> {
         && let Op::Tag(scalar) = code[result].op
     {
         code.blocks[exit].terminator = Terminator::Return(Some(code[result].args[0]));
-        (code.result, untagged) = (Some(scalar.raw_type()), Some(scalar));
+        (code.result, untagged) = (Some(scalar.raw_type(code.pointer)), Some(scalar));
     }
     let writes = code.insts().any(|value| code[value].op.has_effect());
     let is_plain = !code.catches() && !code.blocks.keys().any(|block| code.calls_in(block));

@@ -92,7 +92,9 @@ fn split_after_effects(
 fn convert(emitter: &mut Emitter, operand: Value, passing: Passing, slow: Block) -> Value {
     let (kinds, op, ty) = match passing {
         Passing::AsItIs => return operand,
-        Passing::Untagged(scalar) => (scalar.kinds(), Op::Untag(scalar), scalar.raw_type()),
+        Passing::Untagged(scalar) => {
+            (scalar.kinds(), Op::Untag(scalar), scalar.raw_type(emitter.function.pointer))
+        }
         Passing::IntAsFloat => (Kinds::INT, Op::Untag(Scalar::Int), Type::I64),
         Passing::Narrowed(kinds) => (kinds, Op::Narrow(kinds), Type::Val),
     };

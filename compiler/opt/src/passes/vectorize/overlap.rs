@@ -28,7 +28,7 @@ pub fn accesses(function: &Function, evolution: &Evolution) -> Result<Vec<Touch>
             continue;
         };
         // The second lane is read even if a check stops the first, so it has to be there.
-        if evolution.inside.blocks.len() > 1 && function.type_of(base) == Type::Ptr {
+        if evolution.inside.blocks.len() > 1 && function.type_of(base).is_pointer() {
             return Err("it has a check, and goes through a pointer");
         }
         let (is_store, has_fixed_base) = (item != value, evolution.is_invariant(base));
@@ -87,7 +87,7 @@ pub fn rule_out(
                         [earlier, later].map(|it| address(&mut emitter, evolution, it));
                     let ahead = emitter.binary(BinaryOp::Sub, to, from);
                     let beyond = emitter.by(BinaryOp::Sub, ahead, 1);
-                    let last_unsafe = emitter.function.constant(Type::Ptr, 14);
+                    let last_unsafe = emitter.function.constant(emitter.function.pointer, 14);
                     emitter.compare(Condition::LessUnsigned, last_unsafe, beyond)
                 }
                 None if are_objects && earlier.base != later.base => {

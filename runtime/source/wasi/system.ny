@@ -1,4 +1,4 @@
-;; The host functions over WASI preview 1. For that target, lowering calls `wasi_x` wherever the
+;; The host functions over WASI preview 1. For that target, lowering calls `system_x` wherever the
 ;; library calls `host_x`.
 
 ;; Each gives an error number, which is 0 for success.
@@ -40,7 +40,7 @@ mut int unheld_lines = 256
 fn output_buffer() ptr { reserve(OUTPUT_CAPACITY) }
 
 @noinline
-fn wasi_write(i32 stream, ptr data, i32 size) {
+fn system_write(i32 stream, ptr data, i32 size) {
    if stream != 1 || size > OUTPUT_CAPACITY - held_output { flush_output() }
    if stream != 1 || size > OUTPUT_CAPACITY { return deliver(stream, data, size) }
    copy_memory(output_buffer() + held_output, data, size)
@@ -89,14 +89,14 @@ fn waited_to_retry(int error) bool {
    error == WASI_AGAIN || error == WASI_INTERRUPTED
 }
 
-fn wasi_exit(i32 status) {
+fn system_exit(i32 status) {
    flush_output()
    proc_exit(status)
 }
 
 ;; Input
 
-fn wasi_read(ptr data, i32 capacity) i32 {
+fn system_read(ptr data, i32 capacity) i32 {
    flush_output()
    def ptr span = wasi_scratch()
    while true {
@@ -149,49 +149,49 @@ fn read_text_table(ptr table, int index, ptr data, int capacity) int {
    size
 }
 
-fn wasi_arg_count() i32 { peek32(wasi_arguments()) }
+fn system_arg_count() i32 { peek32(wasi_arguments()) }
 
-fn wasi_arg_read(i32 index, ptr data, i32 capacity) i32 {
+fn system_arg_read(i32 index, ptr data, i32 capacity) i32 {
    read_text_table(wasi_arguments(), index, data, capacity)
 }
 
-fn wasi_env_count() i32 { peek32(wasi_environment()) }
+fn system_env_count() i32 { peek32(wasi_environment()) }
 
-fn wasi_env_read(i32 index, ptr data, i32 capacity) i32 {
+fn system_env_read(i32 index, ptr data, i32 capacity) i32 {
    read_text_table(wasi_environment(), index, data, capacity)
 }
 
 ;; WASI has no windows, and can neither measure a terminal nor take its keys one by one.
 
-fn wasi_input_ready() i32 {
+fn system_input_ready() i32 {
    flush_output()
    is_terminal(0) ? 0 : 1
 }
 
-fn wasi_terminal_size() i32 { 0 }
+fn system_terminal_size() i32 { 0 }
 
-fn wasi_terminal_mode(i32 raw) { flush_output() }
+fn system_terminal_mode(i32 raw) { flush_output() }
 
-fn wasi_terminal_draw(ptr data, i32 size) {
+fn system_terminal_draw(ptr data, i32 size) {
    flush_output()
    deliver(1, data, size)
 }
 
-fn wasi_window_open(i32 width, i32 height, ptr title, i32 size) i32 { 0 }
+fn system_window_open(i32 width, i32 height, ptr title, i32 size) i32 { 0 }
 
-fn wasi_window_size() i32 { 0 }
+fn system_window_size() i32 { 0 }
 
-fn wasi_window_draw(ptr commands, i32 size) { }
+fn system_window_draw(ptr commands, i32 size) { }
 
-fn wasi_window_event() i32 { 0 }
+fn system_window_event() i32 { 0 }
 
-fn wasi_window_close() { }
+fn system_window_close() { }
 
 ;; Time and entropy
 
-fn wasi_clock_wall() int { read_clock(WASI_WALL_CLOCK) }
+fn system_clock_wall() int { read_clock(WASI_WALL_CLOCK) }
 
-fn wasi_clock_monotonic() int { read_clock(WASI_MONOTONIC_CLOCK) }
+fn system_clock_monotonic() int { read_clock(WASI_MONOTONIC_CLOCK) }
 
 fn read_clock(int clock) int {
    wasi_require(clock_time_get(clock, 1, wasi_scratch()))
@@ -199,13 +199,13 @@ fn read_clock(int clock) int {
 }
 
 ;; Some hosts round a timeout down, so the clock has the last word.
-fn wasi_sleep(int nanoseconds) {
+fn system_sleep(int nanoseconds) {
    flush_output()
-   def int start = wasi_clock_monotonic()
+   def int start = system_clock_monotonic()
    mut int left = nanoseconds
    while left > 0 {
       wait_for(left)
-      left = nanoseconds - (wasi_clock_monotonic() - start)
+      left = nanoseconds - (system_clock_monotonic() - start)
    }
 }
 
@@ -218,7 +218,7 @@ fn wait_for(int nanoseconds) {
    poll_oneoff(subscription, subscription + 48, 1, subscription + 80)
 }
 
-fn wasi_entropy() int {
+fn system_entropy() int {
    wasi_require(random_get(wasi_scratch(), 8))
    peek64(wasi_scratch())
 }
