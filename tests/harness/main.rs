@@ -18,6 +18,7 @@ mod rough_input;
 mod round_trip;
 mod source_lines;
 mod test;
+mod tools;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -55,6 +56,7 @@ fn main() -> ExitCode {
         ("import_table", import_table::tests()),
         ("host", host::tests()),
         ("ny", ny::tests()),
+        ("tools", tools::tests()),
         ("harness", case::self_tests().into_iter().chain(pending::self_tests()).collect()),
     ];
     let mut tests = Vec::new();

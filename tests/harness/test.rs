@@ -3,10 +3,12 @@
 use std::any::Any;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc;
-use std::thread;
 use std::time::Duration;
+use std::{env, thread};
 
 use libtest_mimic::{Completion, Trial};
+
+use crate::tools::Tool;
 
 /// Far more than any test needs. It is there so that an endless loop fails instead of hanging.
 const DEADLINE: Duration = Duration::from_secs(180);
@@ -21,6 +23,7 @@ pub struct Test {
     pub pinned: Option<String>,
     /// It needs something that the project does not have.
     pub skipped: bool,
+    tools: Vec<Tool>,
 }
 
 /// Makes a test of each function, which fails by panicking.
@@ -37,7 +40,14 @@ pub(crate) use from_functions;
 
 impl Test {
     pub fn new(name: impl Into<String>, body: impl FnOnce() -> Verdict + Send + 'static) -> Self {
-        Self { name: name.into(), body: Box::new(body), pinned: None, skipped: false }
+        let (name, body) = (name.into(), Box::new(body));
+        Self { name, body, pinned: None, skipped: false, tools: Vec::new() }
+    }
+
+    /// Without one of these tools the test is ignored, or fails if `CI` is `true`.
+    pub fn needing(mut self, tools: &[Tool]) -> Self {
+        self.tools.extend(tools);
+        self
     }
 
     pub fn into_trial(self) -> Trial {
@@ -46,6 +56,11 @@ impl Test {
     }
 
     pub fn run(self) -> Result<Completion, String> {
+        if let Some(lacking) = self.tools.iter().find(|tool| tool.find().is_none()) {
+            let is_ci = env::var_os("CI").is_some_and(|value| value == "true");
+            let why = lacking.absence();
+            return if is_ci { Err(why) } else { Ok(Completion::ignored_with(why)) };
+        }
         match (run_with_deadline(&self.name, self.body), self.pinned) {
             (verdict, None) => verdict.map(|()| Completion::Completed),
             (Err(_), Some(why)) => Ok(Completion::ignored_with(why)),
