@@ -10,6 +10,7 @@ mod folders;
 mod generated;
 mod host;
 mod import_table;
+mod llvm;
 mod memory;
 mod mode;
 mod ny;
@@ -19,6 +20,7 @@ mod round_trip;
 mod source_lines;
 mod test;
 mod tools;
+mod tracing;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -51,6 +53,8 @@ fn main() -> ExitCode {
         ("diagnostics", diagnostics::tests()),
         ("round_trip", round_trip::tests()),
         ("source_lines", source_lines::tests()),
+        ("tracing", tracing::tests()),
+        ("llvm", llvm::tests()),
         ("rough_input", rough_input::tests()),
         ("embedding", embedding::tests()),
         ("import_table", import_table::tests()),

@@ -2,8 +2,18 @@
 
 use nytrix_base::{Code, Diagnostic};
 use nytrix_nyir::Module;
+use nytrix_sema::Assembler;
 
 use crate::{Dumps, Options};
+
+/// Only the LLVM route has one.
+pub(crate) fn assembler(options: &Options) -> Option<&'static dyn Assembler> {
+    match options.backend {
+        #[cfg(feature = "native")]
+        crate::Backend::Llvm if options.target.is_native() => Some(&crate::assembler::Llvm),
+        _ => None,
+    }
+}
 
 pub(crate) fn emit(
     module: &Module,
@@ -28,7 +38,7 @@ fn emit_native(
     options: &Options,
     dumps: &mut Dumps,
 ) -> Result<Vec<u8>, Diagnostic> {
-    let llvm = || nytrix_llvm::emit(module, options.target);
+    let llvm = || nytrix_llvm::emit(module, options.target, options.debug_info);
     dumps.llvm = options.dumps.llvm.then(llvm);
     match options.backend {
         crate::Backend::Llvm => Ok(llvm().into_bytes()),

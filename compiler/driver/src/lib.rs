@@ -8,6 +8,8 @@
 //! assert!(build.program.unwrap().bytes().starts_with(b"\0asm"));
 //! ```
 
+#[cfg(feature = "native")]
+mod assembler;
 mod backends;
 mod build;
 mod comptime;

@@ -55,6 +55,10 @@ pub struct Options {
     pub keep_stages: bool,
     /// Make the program collect garbage at every allocation.
     pub gc_stress: bool,
+    /// Make the program print each call of its own functions, and each return, to standard error.
+    pub trace: bool,
+    /// Give native code a table of source lines, for debuggers and profilers.
+    pub debug_info: bool,
     /// Refuse to operate on a value that is declared `any`.
     pub strict_types: bool,
     pub ownership: Ownership,

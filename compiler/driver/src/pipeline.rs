@@ -77,6 +77,7 @@ impl Compiler {
 fn settings(options: &Options) -> Settings {
     Settings {
         target: options.target,
+        assembler: backends::assembler(options),
         strict_types: options.strict_types || options.safe_mode,
         ownership: if options.safe_mode { Ownership::Deny } else { options.ownership },
         prove_accesses: options.safe_mode,
@@ -173,8 +174,11 @@ fn new_lowerer<'s, 'a>(
     options: &Options,
 ) -> Lowerer<'s, 'a> {
     let mut lowerer = Lowerer::new(sema, start, Purpose::Program { gc_stress: options.gc_stress });
-    if options.dumps.source_lines {
+    if options.dumps.source_lines || options.debug_info {
         lowerer.trace_source_lines();
+    }
+    if options.trace {
+        lowerer.trace_calls();
     }
     lowerer
 }

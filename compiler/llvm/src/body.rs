@@ -1,28 +1,43 @@
-//! One function: its blocks, calls and accesses.
+//! One function: its header and its blocks.
 
 use nytrix_base::{Arch, Os};
+use nytrix_nyir::analysis::{Cfg, cold_blocks};
 use nytrix_nyir::{
-    Access, Block, Convention, FuncId, Function, Inlining, Op, Terminator, Type, Value,
+    Block, BlockData, Convention, FuncId, Function, Inlining, Op, Table, Terminator, Type, Value,
 };
 
+use crate::calls::INDIRECT_RESULT;
+use crate::lines::{Position, Subprogram};
 use crate::module::{Unit, constant};
 use crate::names::{result_name, type_name};
-
-const INDIRECT_RESULT: &str = "ptr sret(i8)";
 
 pub(crate) struct Body<'u, 'm> {
     pub unit: &'u mut Unit<'m>,
     pub function: &'m Function,
     text: String,
     temporaries: u32,
+    cold: Table<Block, bool>,
+    subprogram: Option<Subprogram>,
+    /// What ends each instruction: its source line, if there is a line table.
+    location: String,
 }
 
 pub(crate) fn define(unit: &mut Unit, id: FuncId) -> String {
-    let function = &unit.module.functions[id];
-    let mut body = Body { unit, function, text: String::new(), temporaries: 0 };
+    let functions = &unit.module.functions;
+    let function = &functions[id];
+    let mut body = Body {
+        cold: cold_blocks(function, &Cfg::of(function), |callee| functions[callee].hints.cold),
+        subprogram: unit.has_lines.then(|| unit.subprogram(function)).flatten(),
+        unit,
+        function,
+        text: String::new(),
+        temporaries: 0,
+        location: String::new(),
+    };
     body.header(id);
     for (block, data) in function.blocks.iter() {
         body.text += &format!("{block}:\n");
+        body.move_to(data.insts.iter().find_map(|&value| function[value].position()));
         if block == Function::ENTRY {
             body.prologue();
         }
@@ -34,7 +49,15 @@ pub(crate) fn define(unit: &mut Unit, id: FuncId) -> String {
 
 impl Body<'_, '_> {
     pub fn line(&mut self, text: String) {
-        self.text.extend(["  ", &text, "\n"]);
+        self.text.extend(["  ", &text, &self.location, "\n"]);
+    }
+
+    /// An instruction that has no line belongs to that of the one before it.
+    fn move_to(&mut self, position: Option<Position>) {
+        let Some(subprogram) = &self.subprogram else { return };
+        if let Some(position) = position.or(self.location.is_empty().then_some(subprogram.start)) {
+            self.location = format!(", !dbg {}", self.unit.location(subprogram, position));
+        }
     }
 
     /// Names the result of an instruction that NYIR has no value for.
@@ -68,14 +91,23 @@ impl Body<'_, '_> {
         };
         let params: Vec<_> = params.iter().enumerate().map(parameter).collect();
         let symbol = self.unit.symbol(id);
-        let linkage = if symbol.is_public { "" } else { "internal " };
+        let is_in_dll = self.unit.target.os() == Os::Windows && !self.unit.module.has_main();
+        let linkage = match symbol.is_public {
+            true if is_in_dll => "dllexport ",
+            true => "",
+            false => "internal ",
+        };
+        let described = self.subprogram.as_ref().map(|it| format!(" !dbg {}", it.node));
         let cold = if hints.cold { " cold" } else { "" };
         let is_kept = hints.cold || hints.inlining == Inlining::Never;
         let inlining = if is_kept { " noinline" } else { "" };
+        let is_return = |block: &BlockData| matches!(block.terminator, Terminator::Return(_));
+        let ending = if self.function.blocks.values().any(is_return) { "" } else { " noreturn" };
         let (result, name) = (result_name(*result, &convention.results), &symbol.name);
         self.text += &format!(
-            "\ndefine {linkage}{result} {name}({}){cold}{inlining} #0 {{\n",
-            params.join(", ")
+            "\ndefine {linkage}{result} {name}({}){cold}{inlining}{ending} #0{} {{\n",
+            params.join(", "),
+            described.unwrap_or_default()
         );
     }
 
@@ -91,6 +123,7 @@ impl Body<'_, '_> {
     }
 
     fn instruction(&mut self, value: Value) {
+        self.move_to(self.function[value].position());
         let inst = &self.function[value];
         let (args, ty) = (&inst.args[..], inst.ty.map_or("void", type_name));
         let text = match inst.op {
@@ -101,24 +134,21 @@ impl Body<'_, '_> {
             }
             Op::Load(access) => self.load(access, args, self.function.type_of(value)),
             Op::Store(access) | Op::Init(access) => self.store(access, args),
-            Op::GlobalGet(global) => format!("load {ty}, ptr {}", self.unit.global(global)),
+            Op::GlobalGet(global) => format!("load {ty}, {}", self.global(global)),
             Op::GlobalSet(global) => {
-                format!("store {}, ptr {}", self.typed(args[0]), self.unit.global(global))
+                format!("store {}, {}", self.typed(args[0]), self.global(global))
             }
             Op::MemoryCopy | Op::MemoryFill => self.bulk(inst.op, args),
             Op::StackPointer => {
-                let top = self.intrinsic("ptr", "stacksave.p0", &[]);
-                format!("ptrtoint ptr {} to i64", self.temporary(top))
+                let name = if self.unit.target.arch() == Arch::X86_64 { "rsp" } else { "sp" };
+                let register = self.unit.metadata.node(format!("!{{!\"{name}\"}}"));
+                self.intrinsic("i64", "read_register.i64", &[("metadata", register)])
             }
             Op::Scratch(_) => format!("ptrtoint ptr %{value}.frame to i64"),
-            Op::Call(callee) => {
-                let convention = &self.unit.module.functions[callee].convention;
-                let name = self.unit.symbol(callee).name.clone();
-                match self.call(&name, convention, args, inst.ty) {
-                    Some(call) => call,
-                    None => return,
-                }
-            }
+            Op::Call(callee) => match self.direct_call(callee, args, inst.ty) {
+                Some(call) => call,
+                None => return,
+            },
             Op::CallIndirect => {
                 let code = self.pointer(args[0]);
                 self.call(&code, &Convention::default(), &args[1..], inst.ty).unwrap_or_default()
@@ -128,98 +158,17 @@ impl Body<'_, '_> {
         self.line(if inst.ty.is_some() { format!("%{value} = {text}") } else { text });
     }
 
-    fn pointer(&mut self, address: Value) -> String {
-        self.temporary(format!("inttoptr {} to ptr", self.typed(address)))
-    }
-
-    fn advanced(&mut self, pointer: &str, bytes: impl std::fmt::Display) -> String {
-        self.temporary(format!("getelementptr i8, ptr {pointer}, i64 {bytes}"))
-    }
-
-    fn place(&mut self, access: Access, address: &[Value]) -> String {
-        let mut pointer = self.pointer(address[0]);
-        if access.offset != 0 {
-            pointer = self.advanced(&pointer, access.offset);
-        }
-        let Some(&index) = address.get(1) else { return pointer };
-        let bits = access.width.bytes() * 8;
-        self.temporary(format!("getelementptr i{bits}, ptr {pointer}, {}", self.typed(index)))
-    }
-
-    fn load(&mut self, access: Access, address: &[Value], ty: Type) -> String {
-        let (bits, place) = (access.width.bytes() * 8, self.place(access, address));
-        if bits == ty.bits() {
-            return format!("load {}, ptr {place}, align 1", type_name(ty));
-        }
-        let narrow = self.temporary(format!("load i{bits}, ptr {place}, align 1"));
-        format!("zext i{bits} {narrow} to {}", type_name(ty))
-    }
-
-    fn store(&mut self, access: Access, args: &[Value]) -> String {
-        let (address, stored) = (&args[..args.len() - 1], args[args.len() - 1]);
-        let (bits, mut item) = (access.width.bytes() * 8, self.typed(stored));
-        if bits < self.function.type_of(stored).bits() {
-            item = format!("i{bits} {}", self.temporary(format!("trunc {item} to i{bits}")));
-        }
-        format!("store {item}, ptr {}, align 1", self.place(access, address))
-    }
-
-    fn bulk(&mut self, op: Op, args: &[Value]) -> String {
-        let (name, source) = if op == Op::MemoryCopy {
-            ("memmove.p0.p0.i64", ("ptr", self.pointer(args[1])))
-        } else {
-            (
-                "memset.p0.i64",
-                ("i8", self.temporary(format!("trunc {} to i8", self.typed(args[1])))),
-            )
-        };
-        let (to, size) = (("ptr", self.pointer(args[0])), ("i64", self.operand(args[2])));
-        self.intrinsic("void", name, &[to, source, size, ("i1", "false".to_owned())])
-    }
-
-    /// A call of one of LLVM's own functions, with the type and the value of each argument.
-    pub fn intrinsic(&mut self, result: &str, name: &str, arguments: &[(&str, String)]) -> String {
-        let types: Vec<_> = arguments.iter().map(|(ty, _)| *ty).collect();
-        self.unit
-            .declarations
-            .insert(format!("declare {result} @llvm.{name}({})", types.join(", ")));
-        let typed: Vec<_> = arguments.iter().map(|(ty, value)| format!("{ty} {value}")).collect();
-        format!("call {result} @llvm.{name}({})", typed.join(", "))
-    }
-
-    /// Gives the instruction, unless its results go to memory and all is done.
-    fn call(
-        &mut self,
-        callee: &str,
-        convention: &Convention,
-        args: &[Value],
-        result: Option<Type>,
-    ) -> Option<String> {
-        let (results, args) = args.split_at(usize::from(!convention.results.is_empty()));
-        let mut arguments: Vec<_> = args.iter().map(|&arg| self.typed(arg)).collect();
-        if convention.indirect_result {
-            arguments[0] = format!("{INDIRECT_RESULT} {}", self.pointer(args[0]));
-        }
-        let target = self.unit.target;
-        let counts_floats = target.arch() == Arch::X86_64 && target.os() != Os::Windows;
-        let rest = if convention.variadic && counts_floats { " (...)" } else { "" };
-        let ty = result_name(result, &convention.results);
-        let call = format!("call {ty}{rest} {callee}({}) nobuiltin", arguments.join(", "));
-        let Some(&results) = results.first() else { return Some(call) };
-        let (returned, results) = (self.temporary(call), self.pointer(results));
-        for (index, &part) in convention.results.iter().enumerate() {
-            let item = self.temporary(format!("extractvalue {ty} {returned}, {index}"));
-            let place = self.advanced(&results, index * 8);
-            self.line(format!("store {} {item}, ptr {place}, align 1", type_name(part)));
-        }
-        None
-    }
-
     fn terminator(&mut self, block: Block) {
         let text = match self.function.blocks[block].terminator {
             Terminator::Jump(target) => format!("br label %{target}"),
             Terminator::Branch(test, [yes, no]) => {
-                format!("br i1 {}, label %{yes}, label %{no}", self.is_set(test))
+                let branch = format!("br i1 {}, label %{yes}, label %{no}", self.is_set(test));
+                match [self.cold[yes], self.cold[no]] {
+                    [true, true] | [false, false] => branch,
+                    sides => {
+                        format!("{branch}, !prof {}", self.unit.metadata.branch_weights(sides))
+                    }
+                }
             }
             Terminator::Return(None) => "ret void".to_owned(),
             Terminator::Return(Some(result)) => format!("ret {}", self.returned(result)),
@@ -234,20 +183,5 @@ impl Body<'_, '_> {
 
     pub fn is_set(&mut self, test: Value) -> String {
         self.temporary(format!("icmp ne {}, zeroinitializer", self.typed(test)))
-    }
-
-    fn returned(&mut self, result: Value) -> String {
-        let registers = &self.function.convention.results;
-        if registers.is_empty() {
-            return self.typed(result);
-        }
-        let (ty, results) = (result_name(None, registers), self.pointer(result));
-        let mut whole = "poison".to_owned();
-        for (index, part) in registers.iter().map(|&part| type_name(part)).enumerate() {
-            let place = self.advanced(&results, index * 8);
-            let item = self.temporary(format!("load {part}, ptr {place}, align 1"));
-            whole = self.temporary(format!("insertvalue {ty} {whole}, {part} {item}, {index}"));
-        }
-        format!("{ty} {whole}")
     }
 }

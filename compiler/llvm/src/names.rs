@@ -1,6 +1,6 @@
 //! How types, texts and symbols are spelled.
 
-use nytrix_nyir::{FuncId, Module, Table, Type};
+use nytrix_nyir::{Assembly, FuncId, Module, Table, Type};
 use rustc_hash::FxHashSet;
 
 /// LLVM may call these by itself, so no function of the module can have their names.
@@ -58,7 +58,8 @@ pub struct Symbol {
 pub fn symbols(module: &Module) -> Vec<Symbol> {
     let mut public: Table<FuncId, Option<&str>> = Table::new();
     for (id, function) in module.functions.iter() {
-        public[id] = function.import.as_ref().map(|import| import.name.as_str());
+        let import = function.import.as_ref().filter(|import| Assembly::of(import).is_none());
+        public[id] = import.map(|import| import.name.as_str());
     }
     module.exports.iter().for_each(|(name, function)| public[*function] = Some(name));
     if module.has_main() {
@@ -68,6 +69,8 @@ pub fn symbols(module: &Module) -> Vec<Symbol> {
     let symbol = |(id, function): (FuncId, &nytrix_nyir::Function)| {
         let own = function.name.as_str();
         let name = match public[id] {
+            // The byte 1 makes it a symbol like any other, and not one of LLVM's intrinsics.
+            Some(name) if name.starts_with("llvm.") => format!("\u{1}{name}"),
             Some(name) => name.to_owned(),
             // No name in NYIR has a space.
             None if taken.contains(own) || own.starts_with("llvm.") => format!("fn {own}"),

@@ -46,6 +46,7 @@ pub struct Lowerer<'s, 'a> {
     pub errors: Vec<Diagnostic>,
     pub(crate) sema: &'s mut Sema<'a>,
     pub(crate) purpose: Purpose,
+    pub(crate) traces_calls: bool,
     pub(crate) pointer: Raw,
     pub(crate) kinds_of_records: FxHashMap<RecordId, Kinds>,
     pub(crate) internal_kinds: u32,
@@ -57,7 +58,7 @@ pub struct Lowerer<'s, 'a> {
     /// The names that a site's file number stands for.
     pub file_names: Vec<String>,
     functions: FxHashMap<Symbol, FuncId>,
-    symbols: Vec<Symbol>,
+    symbols: FxHashMap<FuncId, Symbol>,
     globals: FxHashMap<GlobalId, nyir::GlobalId>,
     static_closures: FxHashMap<FunctionId, DataId>,
     names: FxHashMap<SmolStr, u32>,
@@ -76,6 +77,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             file_names: sema.sources.program_file_names().into_iter().map(str::to_owned).collect(),
             sema,
             purpose,
+            traces_calls: false,
             kinds_of_records: FxHashMap::default(),
             internal_kinds: 0,
             buildable: Vec::new(),
@@ -83,7 +85,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             strings: FxHashMap::default(),
             bare_variants: FxHashMap::default(),
             functions: FxHashMap::default(),
-            symbols: Vec::new(),
+            symbols: FxHashMap::default(),
             globals: FxHashMap::default(),
             static_closures: FxHashMap::default(),
             names: FxHashMap::default(),
@@ -103,6 +105,11 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         self.module.traced_files.clone_from(&self.file_names);
     }
 
+    /// From now on each of the user's functions prints its calls and returns.
+    pub fn trace_calls(&mut self) {
+        self.traces_calls = true;
+    }
+
     pub fn runtime_function(&mut self, name: &str) -> Option<FuncId> {
         self.sema.runtime_function(name).map(|function| self.declare(Symbol::Function(function)))
     }
@@ -111,7 +118,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
     pub fn define(&mut self, id: FuncId) {
         let declared = &self.module.functions[id];
         if declared.blocks.is_empty() && declared.import.is_none() {
-            let symbol = self.symbols[id.as_u32() as usize];
+            let symbol = self.symbols[&id];
             if matches!(symbol, Symbol::Function(function) if matches!(self.sema.functions[function].role, Role::Extern(ref library) if library == "program"))
             {
                 self.descriptions.push((id, self.extent()));
@@ -200,8 +207,13 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         };
         function.pointer = self.pointer;
         function.name = self.unique(&function.name);
-        self.symbols.push(symbol);
+        self.symbols.insert(self.module.functions.next_key(), symbol);
         *self.functions.entry(symbol).or_insert(self.module.functions.push(function))
+    }
+
+    pub(crate) fn declare_assembly(&mut self, mut import: nyir::Function) -> FuncId {
+        (import.name, import.pointer) = (self.unique(&import.name), self.pointer);
+        self.module.functions.push(import)
     }
 
     /// Of a function, or of the default of one of its parameters.

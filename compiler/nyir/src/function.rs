@@ -97,6 +97,12 @@ impl Inst {
         Self { op: Op::Phi, ty: Some(ty), args, from, site: Site::NONE, line: SourceLine::NONE }
     }
 
+    /// The file's number in [`Module::traced_files`](crate::Module::traced_files), and the line.
+    /// Library code has none of its own, but once inlined it has the site of the call.
+    pub fn position(&self) -> Option<(usize, u32)> {
+        self.line.file_and_line().or(SourceLine::of(self.site).file_and_line())
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = (Block, Value)> {
         self.from.iter().copied().zip(self.args.iter().copied())
     }

@@ -3,6 +3,7 @@
 //! stored on an instruction.
 
 pub mod analysis;
+mod assembly;
 mod builder;
 pub mod eval;
 mod function;
@@ -14,6 +15,7 @@ mod op;
 pub mod text;
 mod verify;
 
+pub use assembly::Assembly;
 pub use builder::Builder;
 pub use function::{
     Block, BlockData, Convention, Function, Hints, Import, Inlining, Inst, Site, Slot, SourceLine,

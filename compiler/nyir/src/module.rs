@@ -70,7 +70,7 @@ pub struct Module {
     pub spares: Vec<FuncId>,
     /// More members for the JSON object that describes the module, each after a comma.
     pub interface: String,
-    /// The program's files by number, if the text form is to show each instruction's source line.
+    /// The program's files by number, if instructions have their source lines.
     pub traced_files: Vec<String>,
 }
 

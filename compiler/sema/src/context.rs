@@ -26,6 +26,8 @@ pub enum Ownership {
 #[derive(Clone, Copy)]
 pub struct Settings {
     pub target: Target,
+    /// Present if the backend can take `asm`.
+    pub assembler: Option<&'static dyn crate::Assembler>,
     pub strict_types: bool,
     pub ownership: Ownership,
     /// Raw accesses through a block's owner must be proven inside it.

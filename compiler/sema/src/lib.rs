@@ -4,6 +4,7 @@
 //! something asks for it. Nothing here knows how a value is laid out at run time.
 
 mod analyses;
+mod assembler;
 mod check;
 mod comptime;
 mod context;
@@ -16,6 +17,7 @@ mod probe;
 pub mod tree;
 mod types;
 
+pub use assembler::{Assembler, Constraints};
 pub use comptime::{Constant, Evaluation, Evaluator};
 pub use context::{Ownership, Sema, Settings};
 pub use entities::{

@@ -78,6 +78,8 @@ pub enum ExprKind {
     CallValue(Box<Expr>, Vec<(Expr, Option<SmolStr>)>),
     /// A function of the runtime. The arguments and the result convert as needed.
     Runtime(&'static str, Vec<Expr>),
+    /// With its inputs, which are numbers, bools or pointers.
+    Assembly(Rc<Assembly>, Vec<Expr>),
     /// A variant, with each value's field.
     Construct(RecordId, usize, Vec<(Expr, usize)>),
     Field(Box<Expr>, FieldRef),
@@ -121,6 +123,13 @@ pub struct Call {
     pub is_tail: bool,
     /// Whether `written` gives an element or `nil`, as `pop` does.
     pub may_miss: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    pub template: String,
+    /// The code of a `@naked` function has none.
+    pub constraints: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -274,7 +283,7 @@ impl Expr {
             List(all) | Tuple(all) | Set(all) | Dict(all) | Write(_, all) | And(all) | Or(all) => {
                 all.iter().collect()
             }
-            Runtime(_, all) | Block(all) => all.iter().collect(),
+            Runtime(_, all) | Assembly(_, all) | Block(all) => all.iter().collect(),
             Convert(one)
             | Assume(one)
             | Borrow(one)

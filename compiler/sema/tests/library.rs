@@ -25,8 +25,13 @@ fn every_declaration_checks() {
 }
 
 fn check_for(target: Target, library: &Library) {
-    let settings =
-        Settings { target, strict_types: false, ownership: Ownership::Off, prove_accesses: false };
+    let settings = Settings {
+        target,
+        assembler: None,
+        strict_types: false,
+        ownership: Ownership::Off,
+        prove_accesses: false,
+    };
     let mut sema = Sema::new(library, &Nothing, &Nothing, settings);
     sema.check_library();
     let errors: Vec<_> =

@@ -96,6 +96,7 @@ impl Body<'_, '_, '_> {
                 let arguments = self.all(arguments);
                 self.runtime(name, &arguments)
             }
+            ExprKind::Assembly(code, inputs) => self.assembly(code, inputs, expr),
             ExprKind::Construct(record, variant, fields) => {
                 self.construct(*record, *variant, fields, None)
             }

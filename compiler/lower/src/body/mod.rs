@@ -1,6 +1,7 @@
 //! Lowers one function.
 
 mod arithmetic;
+mod assembly;
 mod calls;
 mod closures;
 mod containers;
@@ -10,6 +11,7 @@ mod crossing;
 mod descriptions;
 mod expressions;
 mod intrinsics;
+mod tracing;
 mod unwinding;
 mod variables;
 
@@ -42,6 +44,7 @@ struct Body<'l, 's, 'a> {
     exit: Option<(Block, nyir::Slot)>,
     /// For `@tailcall`: where the body starts, and the parameters.
     restart: Option<(Block, Vec<LocalId>)>,
+    trace: Option<tracing::Trace>,
 }
 
 pub(crate) fn lower(
@@ -59,6 +62,7 @@ pub(crate) fn lower(
         scopes: Vec::new(),
         exit: None,
         restart: None,
+        trace: None,
     };
     match symbol {
         Symbol::Entry(root) => body.entry(root),
@@ -106,11 +110,13 @@ impl Body<'_, '_, '_> {
         let is_tailcall = self.lowerer.sema.functions[id].has_attribute("tailcall");
         self.has_labels = body.has_labels;
         self.bind_parameters(id, &body, body.parameters.len(), is_tailcall);
+        self.start_trace(id);
         if is_tailcall {
             let start = self.ir.add_block();
             self.ir.enter(start);
             self.restart = Some((start, body.parameters.clone()));
         }
+        self.trace_call(&body.parameters);
         self.return_value(&body.value);
         if let Some((block, slot)) = self.exit {
             self.ir.block = block;
@@ -128,7 +134,9 @@ impl Body<'_, '_, '_> {
 
     /// Returns, with no regard for `defer`s.
     fn finish_with(&mut self, result: Operand) {
-        let value = self.ir.function.result.map(|_| self.convert(result, self.result).value);
+        let result = self.convert(result, self.result);
+        self.trace_return(result);
+        let value = self.ir.function.result.map(|_| result.value);
         self.ir.end(if self.result == Type::Never {
             Terminator::Unreachable
         } else {

@@ -71,13 +71,14 @@ impl Body<'_, '_, '_> {
 
     /// Where a panic goes from here, if not out of the function.
     pub(super) fn handler(&mut self) -> Option<Block> {
-        self.scopes.iter_mut().rev().find_map(|scope| match scope {
+        let innermost = self.scopes.iter_mut().rev().find_map(|scope| match scope {
             Scope::Try(handler) => Some(*handler),
             Scope::Cleanup(cleanup) => {
                 Some(*cleanup.landing.get_or_insert_with(|| self.ir.add_block()))
             }
             Scope::Loop { .. } | Scope::Labels(_) => None,
-        })
+        });
+        innermost.or(self.trace.map(|trace| trace.landing))
     }
 
     pub(super) fn is_guarded(&self) -> bool {
@@ -244,7 +245,7 @@ impl Body<'_, '_, '_> {
     }
 
     /// For calls that cannot panic.
-    fn unguarded<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn unguarded<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let scopes = std::mem::take(&mut self.scopes);
         let lowered = lower(self);
         self.scopes = scopes;

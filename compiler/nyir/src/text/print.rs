@@ -1,8 +1,7 @@
 use std::fmt::Write;
 
 use crate::{
-    Access, Block, Function, Inlining, Module, Op, Site, SourceLine, Table, Terminator, Type,
-    Value, eval,
+    Access, Block, Function, Inlining, Module, Op, Site, Table, Terminator, Type, Value, eval,
 };
 
 pub fn print(module: &Module) -> String {
@@ -139,11 +138,8 @@ impl<'a> Printer<'a> {
         words.join(" ")
     }
 
-    /// Library code has no line of its own, but once inlined it has the site of the call.
     fn source_line(&self, value: Value) -> Option<String> {
-        let inst = &self.function[value];
-        let (file, line) =
-            inst.line.file_and_line().or(SourceLine::of(inst.site).file_and_line())?;
+        let (file, line) = self.function[value].position()?;
         let name = self.module.traced_files.get(file)?;
         Some(format!("; {}:{line}", name.replace(char::is_control, "?")))
     }

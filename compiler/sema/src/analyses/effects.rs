@@ -115,6 +115,7 @@ impl Search<'_, '_> {
             }
             ExprKind::Call(call) => self.call(call.written, call.function, within, place),
             ExprKind::Write(..) => IO,
+            ExprKind::Assembly(..) => FFI,
             _ if in_runtime => 0,
             ExprKind::List(_)
             | ExprKind::Tuple(_)

@@ -55,7 +55,7 @@ impl Checker<'_, '_> {
             Syntax::TableLookup(table, arguments) => self.table_lookup(table, arguments, span),
             Syntax::Sizeof(written) => self.size_of(written, span),
             Syntax::Embed(path) => self.embed(path, span),
-            Syntax::Asm(_) => self.unsupported("`asm`", span),
+            Syntax::Asm(arguments) => self.assembly(arguments, span),
         }
     }
 

@@ -66,10 +66,8 @@ impl Checker<'_, '_> {
             (self.sema.functions[function].syntax.clone(), self.sema.signature(function));
         let Some((block, syntax_errors)) = syntax.body.block() else { return };
         self.diagnostics.extend_from_slice(syntax_errors);
-        for attribute in syntax
-            .attributes
-            .iter()
-            .filter(|attribute| matches!(attribute.name.text.as_str(), "thread" | "naked"))
+        for attribute in
+            syntax.attributes.iter().filter(|attribute| attribute.name.text == "thread")
         {
             self.unsupported(&format!("`@{}`", attribute.name), attribute.name.span);
         }
@@ -87,8 +85,13 @@ impl Checker<'_, '_> {
             self.sema.locals[local].annotated = written.ty.is_some();
             parameters.push(local);
         }
-        let value =
-            if self.is_top_level() { self.top_level(block.span) } else { self.block(block) };
+        let value = if self.is_top_level() {
+            self.top_level(block.span)
+        } else if syntax.attribute("naked").is_some() {
+            self.naked_body(block, &parameters)
+        } else {
+            self.block(block)
+        };
         let mut value = self.returned(value);
         self.close_scope();
         self.report_stray_gotos();

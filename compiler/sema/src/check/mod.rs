@@ -3,6 +3,7 @@
 //! A body may be checked several times on the way to the fixed point. Each pass starts afresh, and
 //! only the last one's tree and diagnostics are kept; what must carry over lives in [`Memo`].
 
+mod assembly;
 mod assignments;
 mod bindings;
 mod builtins;
