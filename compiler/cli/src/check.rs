@@ -6,10 +6,11 @@ use nytrix::{Compiler, Diagnostic, Files};
 
 use crate::files::{DiskFiles, Entry};
 use crate::flags::CheckFlags;
-use crate::{Error, report};
+use crate::{Error, plan, report};
 
 pub(crate) fn check(flags: &CheckFlags) -> Result<i32, Error> {
-    let options = flags.language.options();
+    let options =
+        flags.language.options(flags.language.target.unwrap_or_else(plan::default_target));
     let mut compiler = Compiler::new();
     let mut diagnostics = Vec::new();
     // A mistake in a module that several of the programs import is shown once.

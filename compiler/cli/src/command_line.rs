@@ -8,11 +8,12 @@ use std::ffi::{OsStr, OsString};
 use clap::{CommandFactory, Parser};
 use nytrix::Options;
 
-use crate::flags::{CheckFlags, RunFlags};
+use crate::flags::{CheckFlags, RunFlags, TargetsFlags};
 
 pub(crate) enum Command {
     Run(Box<RunFlags>),
     Check(CheckFlags),
+    Targets,
 }
 
 impl Command {
@@ -28,6 +29,10 @@ impl Command {
             }
             return CheckFlags::try_parse_from(line.for_clap()).map(Self::Check);
         }
+        if operand.as_ref().is_some_and(|word| word == "targets") && !line.has_code {
+            let words = line.for_clap().chain(arguments.map(|it| as_flag(&it).unwrap_or(it)));
+            return TargetsFlags::try_parse_from(words).map(|_| Self::Targets);
+        }
         if let Some(operand) = operand {
             line.add_operand(operand, &mut arguments);
             line.operands.extend(arguments);
@@ -36,11 +41,12 @@ impl Command {
     }
 }
 
-/// The options that `ny` compiles with when it is given these flags.
+/// The options that `ny` compiles with when it is given these flags. The target is wasm32, unless
+/// they name another.
 pub fn compiler_options(flags: &[&str]) -> Result<Options, String> {
     match Command::parse(flags.iter().chain(&["-"]).map(OsString::from)) {
-        Ok(Command::Run(flags)) => Ok(flags.options()),
-        Ok(Command::Check(flags)) => Ok(flags.language.options()),
+        Ok(Command::Run(flags)) => Ok(flags.options(flags.language.target.unwrap_or_default())),
+        Ok(_) => Err("these flags name a subcommand".to_owned()),
         Err(error) => Err(error.to_string()),
     }
 }
@@ -97,12 +103,12 @@ impl Line {
 
 /// The flag as clap spells it, or `None` for an operand.
 ///
-/// Only `-O` may have its value attached. Otherwise a misspelt `-optimize` would write a file
-/// called `ptimize`.
+/// Only `-O`, `-l` and `-L` may have their values attached. Otherwise a misspelt `-optimize` would
+/// write a file called `ptimize`.
 fn as_flag(argument: &OsStr) -> Option<OsString> {
     match argument.as_encoded_bytes() {
         b"-" | b"--" => None,
-        [b'-', _] | [b'-', b'-' | b'O', ..] => Some(argument.to_owned()),
+        [b'-', _] | [b'-', b'-' | b'O' | b'l' | b'L', ..] => Some(argument.to_owned()),
         [b'-', ..] => Some([OsStr::new("-"), argument].into_iter().collect()),
         _ => None,
     }

@@ -18,6 +18,7 @@ impl DumpFlags {
         request.cfg = self.nyir_dump_cfg.is_some();
         request.passes = self.nyir_dump_stats.is_some();
         request.remarks = self.remarks.is_some();
+        request.llvm = self.dump_llvm || self.emit_ir.is_some();
         request
     }
 
@@ -33,6 +34,14 @@ impl DumpFlags {
                     text.push('\n');
                 }
                 output::write(path.as_deref(), text.as_bytes(), sources)?;
+            }
+        }
+        if let Some(llvm) = &build.dumps.llvm {
+            if self.dump_llvm {
+                output::say(llvm);
+            }
+            if let Some(path) = &self.emit_ir {
+                output::write(Some(path), llvm.as_bytes(), sources)?;
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, Parser, ValueEnum};
 use nytrix::{OptLevel, Options, Ownership, Target};
 
@@ -16,7 +17,8 @@ const NO_ORACLE: [&str; 4] = ["output", "emit_only", "emit_wat", "nyir_run"];
 const USAGE: &str = "\
 ny [FLAGS] FILE [ARGS]...
        ny [FLAGS] -c CODE [ARGS]...
-       ny check [FLAGS] FILE...";
+       ny check [FLAGS] FILE...
+       ny targets";
 
 /// Compiles a Nytrix program and runs it.
 #[derive(Debug, Parser)]
@@ -32,6 +34,8 @@ pub(crate) struct RunFlags {
     pub(crate) code: Option<OsString>,
     #[command(flatten)]
     pub(crate) build: BuildFlags,
+    #[command(flatten)]
+    pub(crate) native: NativeFlags,
     #[command(flatten)]
     pub(crate) language: LanguageFlags,
     #[command(flatten)]
@@ -56,10 +60,15 @@ pub(crate) struct CheckFlags {
     pub(crate) diagnostics: DiagnosticFlags,
 }
 
+/// Lists the targets, and what this machine can do for each.
+#[derive(Debug, Parser)]
+#[command(name = "ny targets", override_usage = "ny targets")]
+pub(crate) struct TargetsFlags {}
+
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Building")]
 pub(crate) struct BuildFlags {
-    /// Write the module to PATH instead of running it
+    /// Write an executable to PATH instead of running it, or a module if PATH ends in .wasm
     #[arg(short = 'o', value_name = "PATH")]
     pub(crate) output: Option<PathBuf>,
     /// How hard to optimize: -O0 to -O3 [default: 2]
@@ -71,9 +80,6 @@ pub(crate) struct BuildFlags {
     /// Use no vector instructions
     #[arg(long)]
     no_simd: bool,
-    /// What makes the code for a native target
-    #[arg(long, value_name = "BACKEND", default_value = "own")]
-    native_backend: Backend,
     /// Compile, and do not run
     #[arg(long)]
     pub(crate) emit_only: bool,
@@ -83,11 +89,37 @@ pub(crate) struct BuildFlags {
 }
 
 #[derive(Debug, Args)]
+#[command(next_help_heading = "Native code")]
+pub(crate) struct NativeFlags {
+    /// Link an executable and run it; with -o, keep it too
+    #[arg(long, conflicts_with_all = ["emit", "emit_asm", "emit_only"])]
+    pub(crate) run: bool,
+    /// What -o writes; a library's C header goes beside it [default: exe]
+    #[arg(long, value_name = "KIND", requires = "output")]
+    pub(crate) emit: Option<Artifact>,
+    /// Print the machine code as text instead of running it; with -o, write that text
+    #[arg(long, conflicts_with = "emit")]
+    pub(crate) emit_asm: bool,
+    /// Use a C library: a name such as `z`, or a file
+    #[arg(short = 'l', value_name = "LIBRARY", value_parser = NonEmptyStringValueParser::new())]
+    pub(crate) libraries: Vec<String>,
+    /// Look for libraries in FOLDER first
+    #[arg(short = 'L', value_name = "FOLDER")]
+    pub(crate) library_folders: Vec<PathBuf>,
+    /// What makes the machine code: ny itself, or an installed clang [default: own]
+    #[arg(long, value_name = "BACKEND")]
+    pub(crate) native_backend: Option<Backend>,
+    /// With --native-backend llvm, run in lli
+    #[arg(long, conflicts_with_all = ["run", "output", "emit_asm", "emit_only"])]
+    pub(crate) jit: bool,
+}
+
+#[derive(Debug, Args)]
 #[command(next_help_heading = "Checking")]
 pub(crate) struct LanguageFlags {
-    /// What to compile for
-    #[arg(long, default_value = "wasm32", value_parser = parse_target)]
-    target: Target,
+    /// What to compile for; `ny targets` lists them, and marks the default
+    #[arg(long, value_parser = parse_target)]
+    pub(crate) target: Option<Target>,
     /// Reject unchecked uses of a value that is declared `any`
     #[arg(long)]
     strict_types: bool,
@@ -132,7 +164,7 @@ pub(crate) struct DiagnosticFlags {
     pub(crate) color: clap::ColorChoice,
 }
 
-/// Each is absent, present for standard output, or present with a path.
+/// An `Option<Option<_>>` is absent, present for standard output, or present with a path.
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Dumps (to standard output, before the program runs)")]
 #[group(id = "dumps")]
@@ -161,12 +193,18 @@ pub(crate) struct DumpFlags {
     /// Why a check stayed in a loop, or at -O3 why a loop was not vectorized
     #[arg(long, value_name = "PATH", require_equals = true)]
     pub(crate) remarks: Option<Option<PathBuf>>,
+    /// LLVM IR, to standard error
+    #[arg(long)]
+    pub(crate) dump_llvm: bool,
+    /// LLVM IR, to PATH
+    #[arg(long, value_name = "PATH")]
+    pub(crate) emit_ir: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Debugging the compiler")]
 pub(crate) struct DebuggingFlags {
-    /// Run in the NYIR interpreter instead of wasmtime
+    /// Run in the NYIR interpreter
     #[arg(long, conflicts_with_all = ["output", "emit_wat"])]
     pub(crate) nyir_run: bool,
     /// Verify NYIR after lowering and after each pass
@@ -181,6 +219,9 @@ pub(crate) struct DebuggingFlags {
     /// Collect garbage at every allocation
     #[arg(long)]
     pub(crate) gc_stress: bool,
+    /// If the build fails, write the source and the last IR to a new temporary folder
+    #[arg(long)]
+    pub(crate) dump_on_error: bool,
     /// Report the time of each stage on standard error
     #[arg(long)]
     pub(crate) time: bool,
@@ -199,9 +240,17 @@ enum Level {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Backend {
+pub(crate) enum Backend {
     Own,
     Llvm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Artifact {
+    Exe,
+    Obj,
+    Staticlib,
+    Dylib,
 }
 
 fn parse_target(text: &str) -> Result<Target, String> {
@@ -215,8 +264,8 @@ enum Mode {
 }
 
 impl RunFlags {
-    pub(crate) fn options(&self) -> Options {
-        let mut options = self.language.options();
+    pub(crate) fn options(&self, target: Target) -> Options {
+        let mut options = self.language.options(target);
         options.opt_level = match self.build.level {
             Some(Level::O0) => OptLevel::O0,
             Some(Level::O1) => OptLevel::O1,
@@ -224,10 +273,7 @@ impl RunFlags {
             Some(Level::O3) => OptLevel::O3,
             None => DEFAULT_LEVEL,
         };
-        options.backend = match self.build.native_backend {
-            Backend::Own => nytrix::Backend::Own,
-            Backend::Llvm => nytrix::Backend::Llvm,
-        };
+        options.backend = self.native.backend();
         options.whole_program = self.build.flto;
         options.no_simd = self.build.no_simd;
         options.verify = self.debugging.nyir_verify;
@@ -236,7 +282,19 @@ impl RunFlags {
         options.clock = Some(crate::timings::clock);
         options.dumps = self.dumps.request();
         options.dumps.wat = self.build.emit_wat;
+        if self.debugging.dump_on_error {
+            crate::postmortem::request(&mut options);
+        }
         options
+    }
+}
+
+impl NativeFlags {
+    pub(crate) fn backend(&self) -> nytrix::Backend {
+        match self.native_backend {
+            None | Some(Backend::Own) => nytrix::Backend::Own,
+            Some(Backend::Llvm) => nytrix::Backend::Llvm,
+        }
     }
 }
 
@@ -247,9 +305,9 @@ impl DebuggingFlags {
 }
 
 impl LanguageFlags {
-    pub(crate) fn options(&self) -> Options {
+    pub(crate) fn options(&self, target: Target) -> Options {
         let mut options = Options::default();
-        options.target = self.target;
+        options.target = target;
         options.safe_mode = self.safe_mode || matches!(self.mode, Some(Mode::Safe));
         options.strict_types = self.strict_types;
         options.ownership = if self.ownership_strict {

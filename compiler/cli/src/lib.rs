@@ -10,10 +10,14 @@ mod error;
 mod files;
 mod flags;
 mod interpret;
+mod native;
 mod oracle;
 mod output;
+mod plan;
+mod postmortem;
 mod report;
 mod run;
+mod targets;
 mod timings;
 
 use std::{env, process, thread};
@@ -23,6 +27,7 @@ pub use crate::command_line::compiler_options;
 use crate::error::Error;
 pub use crate::files::DiskFiles;
 pub use crate::interpret::interpret;
+use crate::plan::Plan;
 
 /// The compiler bounds its own depth. This leaves that bound a wide margin in any build profile,
 /// whatever stack the system gives a main thread.
@@ -47,7 +52,8 @@ pub fn main() -> ! {
 
 fn execute() -> Result<i32, Error> {
     match Command::parse(env::args_os().skip(1))? {
-        Command::Run(flags) => run::run(&flags),
+        Command::Run(flags) => run::run(&flags, Plan::new(&flags)?),
         Command::Check(flags) => check::check(&flags),
+        Command::Targets => targets::list(),
     }
 }

@@ -11,8 +11,23 @@ pub(crate) fn say(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Data,
+    Executable,
+}
+
 /// Writes to the file at `path`, or to standard output for `None` and `-`.
 pub(crate) fn write(path: Option<&Path>, bytes: &[u8], sources: &DiskFiles) -> Result<(), Error> {
+    write_as(Kind::Data, path, bytes, sources)
+}
+
+pub(crate) fn write_as(
+    kind: Kind,
+    path: Option<&Path>,
+    bytes: &[u8],
+    sources: &DiskFiles,
+) -> Result<(), Error> {
     let Some(path) = path.filter(|&path| path != "-") else {
         return print(bytes).map_err(|error| failure("to standard output", &error));
     };
@@ -21,7 +36,7 @@ pub(crate) fn write(path: Option<&Path>, bytes: &[u8], sources: &DiskFiles) -> R
     if path.extension().is_some_and(|extension| extension == "ny") || sources.has_read(path) {
         return Err(Error::usage(&format!("{name} names a source file; choose another output")));
     }
-    write_file(path, bytes).map_err(|error| failure(&name, &error))
+    write_file(kind, path, bytes).map_err(|error| failure(&name, &error))
 }
 
 fn print(bytes: &[u8]) -> io::Result<()> {
@@ -30,7 +45,7 @@ fn print(bytes: &[u8]) -> io::Result<()> {
     stdout.flush()
 }
 
-fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write_file(kind: Kind, path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     // A device or a pipe cannot be replaced, only written to.
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
@@ -40,9 +55,15 @@ fn write_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(&target);
     // Opened as any new file is, so that the umask decides who may read it.
-    let create = |draft: &Path| OpenOptions::new().write(true).create_new(true).open(draft);
+    let mut opening = OpenOptions::new();
+    opening.write(true).create_new(true);
+    #[cfg(unix)]
+    if kind == Kind::Executable {
+        std::os::unix::fs::OpenOptionsExt::mode(&mut opening, 0o777);
+    }
+    let create = |draft: &Path| opening.open(draft);
     let mut draft = tempfile::Builder::new().prefix(".ny-").make_in(folder, create)?;
-    if let Some(existing) = existing {
+    if let (Some(existing), Kind::Data) = (existing, kind) {
         draft.as_file().set_permissions(existing.permissions())?;
     }
     draft.as_file_mut().write_all(bytes)?;

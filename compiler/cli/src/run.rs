@@ -2,25 +2,28 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::io::{self, IsTerminal};
+use std::panic::{self, AssertUnwindSafe};
 
-use nytrix::Compiler;
+use nytrix::{Build, Compiler, Dumps, Files, Options, Program};
 use nytrix_host_imports::Capability;
 use nytrix_host_imports::host::{Module, Refusal, Streams, System};
 
 use crate::files::{DiskFiles, Entry};
 use crate::flags::RunFlags;
+use crate::native::Workshop;
+use crate::plan::{self, Engine, Plan, Product};
 use crate::timings::Timings;
-use crate::{Error, interpret, oracle, output, report};
+use crate::{Error, interpret, oracle, output, postmortem, report};
 
 /// Gives the exit status.
-pub(crate) fn run(flags: &RunFlags) -> Result<i32, Error> {
+pub(crate) fn run(flags: &RunFlags, plan: Plan) -> Result<i32, Error> {
     let (entry, arguments) = match (&flags.code, flags.operands.as_slice()) {
         (Some(code), arguments) => (Entry::inline(code), arguments),
         (None, [file, arguments @ ..]) => (Entry::read(file), arguments),
         (None, []) => return Err(Error::usage("no program: give a FILE, `-c CODE` or `-`")),
     };
-    let mut job = Job { flags, name: entry.name.clone(), arguments, timings: Timings::start() };
+    let name = entry.name.clone();
+    let mut job = Job { flags, plan, name, arguments, timings: Timings::start() };
     let status = if entry.is_module() { job.start_compiled(entry) } else { job.compile(entry) };
     if flags.debugging.time {
         output::say(&job.timings.table());
@@ -30,6 +33,7 @@ pub(crate) fn run(flags: &RunFlags) -> Result<i32, Error> {
 
 struct Job<'a> {
     flags: &'a RunFlags,
+    plan: Plan,
     name: String,
     arguments: &'a [OsString],
     timings: Timings,
@@ -38,32 +42,86 @@ struct Job<'a> {
 impl Job<'_> {
     fn compile(&mut self, entry: Entry) -> Result<i32, Error> {
         let flags = self.flags;
+        let options = flags.options(self.plan.target);
         let files = DiskFiles::with_entry(entry);
-        let build = Compiler::new().compile(&self.name, &files, &flags.options());
+        let compile = AssertUnwindSafe(|| Compiler::new().compile(&self.name, &files, &options));
+        let build = panic::catch_unwind(compile).unwrap_or_else(|bug| {
+            self.dump_on_error(&files, &Dumps::default());
+            panic::resume_unwind(bug)
+        });
         self.timings.extend(&build.timings);
         report::show(&build.diagnostics, &flags.diagnostics);
         flags.dumps.write(&build, &files)?;
-        let program = build.program.as_ref().ok_or(Error::Rejected)?;
 
-        let destination = flags.build.output.as_deref();
-        if let Some(wat) = &build.dumps.wat {
-            output::write(destination, wat.as_bytes(), &files).map(|()| 0)
-        } else if destination.is_some_and(|path| path == "-") && io::stdout().is_terminal() {
-            Err(Error::usage("a module is not text; redirect it, or use `--emit-wat`"))
-        } else if destination.is_some() {
-            output::write(destination, program.bytes(), &files).map(|()| 0)
-        } else if flags.build.emit_only {
-            Ok(0)
-        } else if flags.debugging.has_oracle() {
-            let checks_backend = flags.debugging.native_result_oracle;
-            let backend = checks_backend.then(|| self.load(program.bytes())).transpose()?;
-            let system = self.system();
-            self.timings.measure("oracle", || oracle::run(program, backend.as_ref(), system))
-        } else if flags.debugging.nyir_run {
-            let system = self.system();
-            Ok(self.timings.measure("interpret", || interpret(program, system)))
-        } else {
-            self.execute(program.bytes())
+        let status = self.deliver(&build, &options, &files);
+        if matches!(status, Err(Error::Rejected | Error::Failed(_) | Error::Differs(_))) {
+            self.dump_on_error(&files, &build.dumps);
+        }
+        status
+    }
+
+    fn dump_on_error(&self, files: &DiskFiles, dumps: &Dumps) {
+        if self.flags.debugging.dump_on_error
+            && let Ok(source) = files.read(&self.name)
+        {
+            postmortem::write(&source, dumps);
+        }
+    }
+
+    /// Writes what the plan asks for, and then runs what it asks for.
+    fn deliver(
+        &mut self,
+        build: &Build,
+        options: &Options,
+        files: &DiskFiles,
+    ) -> Result<i32, Error> {
+        let program = build.program.as_ref().ok_or(Error::Rejected)?;
+        let will_run = self.plan.engine.is_some();
+        let mut workshop = Workshop::new(program, options, &self.flags.native, will_run);
+        let destination = self.plan.destination.as_deref();
+        let write_text = |text: &Option<String>| {
+            output::write(destination, text.as_deref().unwrap_or_default().as_bytes(), files)
+        };
+        match self.plan.product {
+            Some(Product::Module) => output::write(destination, program.bytes(), files)?,
+            Some(Product::Wat) => write_text(&build.dumps.wat)?,
+            Some(Product::Assembly) => {
+                output::write(destination, &workshop.llvm_assembly()?, files)?;
+            }
+            Some(Product::Native(artifact)) => {
+                self.timings.measure("link", || workshop.write(artifact, destination, files))?;
+            }
+            None => {}
+        }
+        self.plan.engine.map_or(Ok(0), |engine| self.start(engine, program, workshop))
+    }
+
+    fn start(
+        &mut self,
+        engine: Engine,
+        program: &Program,
+        mut workshop: Workshop,
+    ) -> Result<i32, Error> {
+        let (name, arguments) = (self.name.clone(), self.arguments);
+        match engine {
+            Engine::Wasmtime => self.execute(program.bytes()),
+            Engine::Interpreter => {
+                let system = self.system();
+                Ok(self.timings.measure("interpret", || interpret(program, system)))
+            }
+            Engine::Oracle => {
+                let checks_backend = self.flags.debugging.native_result_oracle;
+                let backend = checks_backend.then(|| self.load(program.bytes())).transpose()?;
+                let system = self.system();
+                self.timings.measure("oracle", || oracle::run(program, backend.as_ref(), system))
+            }
+            Engine::Executable => {
+                if self.plan.product.is_none() {
+                    self.timings.measure("link", || workshop.executable())?;
+                }
+                self.timings.measure("run", || workshop.run_executable(&name, arguments))
+            }
+            Engine::Lli => self.timings.measure("lli", || workshop.run_in_lli(&name, arguments)),
         }
     }
 
@@ -71,7 +129,7 @@ impl Job<'_> {
         let (RunFlags { build, dumps, debugging, .. }, name) = (self.flags, &self.name);
         let builds = build.output.is_some() || build.emit_only || build.emit_wat;
         let debugs = debugging.nyir_run || debugging.gc_stress || debugging.has_oracle();
-        if builds || dumps.any() || debugs {
+        if builds || dumps.any() || debugs || plan::native_flag(self.flags).is_some() {
             let problem = format!("`{name}` is already compiled, and these flags need its source");
             return Err(Error::usage(&problem));
         }

@@ -1,0 +1,143 @@
+//! What the flags come to: a target, what is written, and what runs the program.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use nytrix::{Backend, Target};
+
+use crate::Error;
+use crate::flags::{Artifact, RunFlags};
+
+pub(crate) struct Plan {
+    pub(crate) target: Target,
+    pub(crate) product: Option<Product>,
+    /// Where the product goes, if not to standard output.
+    pub(crate) destination: Option<PathBuf>,
+    pub(crate) engine: Option<Engine>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Product {
+    Module,
+    Wat,
+    Assembly,
+    Native(Artifact),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Engine {
+    Wasmtime,
+    Interpreter,
+    Oracle,
+    Executable,
+    Lli,
+}
+
+impl Plan {
+    pub(crate) fn new(flags: &RunFlags) -> Result<Self, Error> {
+        let target = target(flags)?;
+        let product = product(flags, target);
+        let runs = flags.native.run || (product.is_none() && !flags.build.emit_only);
+        let engine = runs.then(|| engine(flags, target)).transpose()?;
+        let destination = flags.build.output.clone();
+        let is_binary = matches!(product, Some(Product::Module | Product::Native(_)));
+        let is_printed = destination.as_ref().is_some_and(|path| path.as_os_str() == "-");
+        if is_binary && is_printed && io::stdout().is_terminal() {
+            let advice = "redirect it, or use `--emit-asm` or `--emit-wat`";
+            return Err(Error::usage(&format!("compiled code is not text; {advice}")));
+        }
+        Ok(Self { target, product, destination, engine })
+    }
+}
+
+/// What `ny FILE` compiles for.
+pub(crate) fn default_target() -> Target {
+    Target::Wasm32
+}
+
+fn target(flags: &RunFlags) -> Result<Target, Error> {
+    let problem = match (flags.language.target, wasm_flag(flags), native_flag(flags)) {
+        (_, Some(wasm), Some(native)) => format!("{native} cannot be used with {wasm}"),
+        (Some(target), Some(flag), _) if target.is_native() => {
+            format!("{flag} is for WebAssembly, and cannot be used with {}", target.name())
+        }
+        (Some(target), _, Some(flag)) if !target.is_native() => {
+            format!("{flag} is for native code, and cannot be used with {}", target.name())
+        }
+        (Some(target), ..) => return Ok(target),
+        (None, Some(_), _) => return Ok(Target::Wasm32),
+        (None, _, Some(flag)) => match Target::host() {
+            Some(host) => return Ok(host),
+            None => format!("{flag} needs `--target`, since ny has no backend for this machine"),
+        },
+        (None, None, None) => return Ok(default_target()),
+    };
+    Err(Error::usage(&problem))
+}
+
+/// A flag that only a WebAssembly target can obey.
+fn wasm_flag(flags: &RunFlags) -> Option<&'static str> {
+    let RunFlags { build, debugging, .. } = flags;
+    let extension = build.output.as_ref().and_then(|path| path.extension());
+    first_given([
+        (build.emit_wat, "`--emit-wat`"),
+        (extension.is_some_and(|it| it == "wasm"), "an output that ends in `.wasm`"),
+        (debugging.nyir_run, "`--nyir-run`"),
+        (debugging.native_result_oracle, "`--native-result-oracle`"),
+        (debugging.native_oracle_per_pass, "`--native-oracle-per-pass`"),
+    ])
+}
+
+/// A flag that only a native target can obey.
+pub(crate) fn native_flag(flags: &RunFlags) -> Option<&'static str> {
+    let RunFlags { native, dumps, .. } = flags;
+    first_given([
+        (native.run, "`-run`"),
+        (native.emit.is_some(), "`--emit`"),
+        (native.emit_asm, "`--emit-asm`"),
+        (!native.libraries.is_empty(), "`-l`"),
+        (!native.library_folders.is_empty(), "`-L`"),
+        (native.jit, "`--jit`"),
+        (native.native_backend.is_some(), "`--native-backend`"),
+        (dumps.dump_llvm, "`-dump-llvm`"),
+        (dumps.emit_ir.is_some(), "`--emit-ir`"),
+    ])
+}
+
+fn first_given<const N: usize>(flags: [(bool, &'static str); N]) -> Option<&'static str> {
+    flags.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
+}
+
+fn product(flags: &RunFlags, target: Target) -> Option<Product> {
+    if flags.build.emit_wat {
+        Some(Product::Wat)
+    } else if flags.native.emit_asm {
+        Some(Product::Assembly)
+    } else if flags.build.output.is_none() {
+        None
+    } else if target.is_native() {
+        Some(Product::Native(flags.native.emit.unwrap_or(Artifact::Exe)))
+    } else {
+        Some(Product::Module)
+    }
+}
+
+fn engine(flags: &RunFlags, target: Target) -> Result<Engine, Error> {
+    let RunFlags { native, debugging, .. } = flags;
+    if debugging.has_oracle() {
+        Ok(Engine::Oracle)
+    } else if debugging.nyir_run {
+        Ok(Engine::Interpreter)
+    } else if !target.is_native() {
+        Ok(Engine::Wasmtime)
+    } else if Target::host() != Some(target) {
+        let name = target.name();
+        Err(Error::usage(&format!("code for {name} cannot run here; write it with `-o`")))
+    } else if native.jit && native.backend() != Backend::Llvm {
+        Err(Error::usage("`--jit` needs `--native-backend llvm`"))
+    } else if native.jit {
+        Ok(Engine::Lli)
+    } else {
+        Ok(Engine::Executable)
+    }
+}
