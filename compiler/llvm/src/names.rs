@@ -4,9 +4,24 @@ use nytrix_nyir::{Assembly, FuncId, Module, Table, Type};
 use rustc_hash::FxHashSet;
 
 /// LLVM may call these by itself, so no function of the module can have their names.
-const LIBRARY_CALLS: [&str; 16] = [
-    "main", "memcpy", "memmove", "memset", "memcmp", "bcmp", "bzero", "strlen", "sqrt", "sqrtf",
-    "floor", "floorf", "ceil", "ceilf", "trunc", "truncf",
+const LIBRARY_CALLS: [&str; 17] = [
+    "main",
+    "memcpy",
+    "memmove",
+    "memset",
+    "memcmp",
+    "bcmp",
+    "bzero",
+    "strlen",
+    "sqrt",
+    "sqrtf",
+    "floor",
+    "floorf",
+    "ceil",
+    "ceilf",
+    "trunc",
+    "truncf",
+    "memset_pattern16",
 ];
 
 pub fn type_name(ty: Type) -> &'static str {
