@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use nytrix_host_imports::host::Streams;
 
 /// A program that prints without end gets a write error instead of all the machine's memory.
-const MOST_BYTES: usize = 64 << 20;
+pub const MOST_BYTES: usize = 64 << 20;
 
 /// Collects what is written to it and to its clones.
 #[derive(Clone, Default)]

@@ -9,13 +9,17 @@ use nytrix_cli::DiskFiles;
 use nytrix_host_imports::host::System;
 
 use crate::capture::{self, Capture};
-use crate::mode::{self, Mode};
+use crate::mode::Mode;
+use crate::native_mode::{self, Invocation, NativeMode, Route};
 use crate::test::{Test, Verdict, from_functions};
 
 pub const ERROR_MARK: &str = ";; error: ";
 
+#[derive(Clone)]
 pub struct Case {
-    pub files: Box<dyn Files + Send + Sync>,
+    pub files: Arc<dyn Files + Send + Sync>,
+    /// Absent for a case in memory, which cannot run natively.
+    path: Option<PathBuf>,
     /// The name of the entry file, without a folder.
     pub entry: String,
     text: String,
@@ -29,7 +33,8 @@ impl Case {
     pub fn on_disk(path: &Path) -> Self {
         let text = fs::read(path).unwrap_or_default();
         Self {
-            files: Box::new(Folder(path.parent().unwrap().to_owned())),
+            files: Arc::new(Folder(path.parent().unwrap().to_owned())),
+            path: Some(path.to_owned()),
             entry: path.file_name().unwrap().to_string_lossy().into(),
             text: String::from_utf8_lossy(&text).into(),
             input: fs::read(path.with_extension("in")).unwrap_or_default(),
@@ -41,34 +46,60 @@ impl Case {
     pub fn in_memory(text: &str, mut files: MemoryFiles) -> Self {
         let entry = "main.ny".to_owned();
         files.insert(&entry, text);
-        let files = Box::new(files);
-        Self { files, entry, text: text.to_owned(), input: Vec::new(), output: None }
+        let files = Arc::new(files);
+        Self { files, path: None, entry, text: text.to_owned(), input: Vec::new(), output: None }
     }
 
-    /// A test for each mode, called `NAME::MODE`.
-    pub fn run_tests(self, name: &str, modes: &[Mode]) -> Vec<Test> {
-        let case = Arc::new(self);
+    /// A test for each mode, called `NAME::MODE`, if the case is for WebAssembly.
+    pub fn run_tests(&self, name: &str, modes: &[Mode]) -> Vec<Test> {
         let in_mode = |&mode: &Mode| {
-            let skipped = case.needs_native();
-            let case = Arc::clone(&case);
-            let mut test = Test::new(format!("{name}::{}", mode.name), move || case.runs(mode));
-            test.skipped = skipped;
-            test
+            let case = self.clone();
+            Test::new(format!("{name}::{}", mode.name), move || case.runs(mode))
         };
-        modes.iter().map(in_mode).collect()
+        if self.is_for_wasm() { modes.iter().map(in_mode).collect() } else { Vec::new() }
     }
 
-    pub fn reject_test(self, name: &str) -> Test {
-        let skipped = self.needs_native();
-        let mut test = Test::new(name, move || self.is_rejected());
-        test.skipped = skipped;
-        test
+    /// The same for native modes. A case that runs nowhere else takes them all, and not a share.
+    pub fn native_tests(&self, name: &str, modes: &[NativeMode]) -> Vec<Test> {
+        let applies = |mode: &&NativeMode| match self.needs("llvm") {
+            true => mode.route == Route::Clang,
+            false => self.is_for_native() && (!self.is_for_wasm() || mode.takes(name)),
+        };
+        let in_mode = |&mode: &NativeMode| {
+            let case = self.clone();
+            Test::new(format!("{name}::{}", mode.name), move || case.runs_natively(mode))
+                .needing(mode.tools())
+        };
+        let modes = if native_mode::host().is_some() { modes } else { &[] };
+        modes.iter().filter(applies).map(in_mode).collect()
+    }
+
+    /// `NAME` for WebAssembly, and `NAME::native` for this machine.
+    pub fn reject_tests(&self, name: &str) -> Vec<Test> {
+        let mut tests = Vec::new();
+        let mut add = |name: String, flags: Vec<&'static str>| {
+            let case = self.clone();
+            tests.push(Test::new(name, move || case.is_rejected(&flags)));
+        };
+        if self.is_for_wasm() {
+            add(name.to_owned(), vec!["-O0"]);
+        }
+        if let Some(host) = native_mode::host().filter(|_| self.is_for_native()) {
+            let backend = if self.needs("llvm") { "llvm" } else { "own" };
+            let flags = vec!["-O0", "--target", host.name(), "--native-backend", backend];
+            add(format!("{name}::native"), flags);
+        }
+        tests
     }
 
     /// Compiles with the case's own flags, and with the verifier on.
     pub fn build(&self, mode: Mode) -> Result<Build, String> {
+        self.build_with(mode.flags)
+    }
+
+    fn build_with(&self, more_flags: &[&str]) -> Result<Build, String> {
         let mut flags = vec!["--nyir-verify"];
-        flags.extend(mode.flags);
+        flags.extend(more_flags);
         flags.extend(self.words("flags"));
         let options = nytrix_cli::compiler_options(&flags)?;
         Ok(Compiler::new().compile(&self.entry, &*self.files, &options))
@@ -90,6 +121,16 @@ impl Case {
         self.judge_run(status, &stdout.bytes(), &stderr.text())
     }
 
+    fn runs_natively(&self, mode: NativeMode) -> Verdict {
+        let program = Invocation {
+            path: self.path.as_ref().ok_or("the case is not on the disk")?,
+            flags: self.words("flags").collect(),
+            arguments: self.words("args").collect(),
+            input: &self.input,
+        };
+        mode.run(&program, &|status, stdout, stderr| self.judge_run(status, stdout, stderr))
+    }
+
     fn judge_run(&self, status: i32, stdout: &[u8], stderr: &str) -> Verdict {
         let wanted_status = self.directive("exit").unwrap_or("0");
         if status.to_string() != wanted_status {
@@ -106,8 +147,8 @@ impl Case {
         }
     }
 
-    fn is_rejected(&self) -> Verdict {
-        let build = self.build(mode::O0)?;
+    fn is_rejected(&self, flags: &[&str]) -> Verdict {
+        let build = self.build_with(flags)?;
         if !build.has_errors() || build.program.is_some() {
             return Err("it was accepted".to_owned());
         }
@@ -142,8 +183,16 @@ impl Case {
         has_directive || has_import || !self.input.is_empty()
     }
 
-    fn needs_native(&self) -> bool {
-        self.directive("needs") == Some("native")
+    pub fn is_for_wasm(&self) -> bool {
+        !self.needs("native") && !self.needs("llvm")
+    }
+
+    fn is_for_native(&self) -> bool {
+        !self.needs("wasm")
+    }
+
+    fn needs(&self, what: &str) -> bool {
+        self.words("needs").any(|word| word == what)
     }
 
     /// The rest of the line `;; NAME: ...`.

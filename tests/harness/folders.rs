@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::case::Case;
 use crate::mode::{self, Mode};
+use crate::native_mode::{self, NativeMode};
 use crate::test::Test;
 
 const CASES: &str = "tests/cases";
@@ -14,11 +15,12 @@ pub fn cases() -> Vec<Test> {
     for path in files_under(CASES, "ny") {
         let name = name_of(path.strip_prefix(CASES).unwrap());
         if name.starts_with("reject/") {
-            tests.push(Case::on_disk(&path).reject_test(&name));
+            tests.extend(Case::on_disk(&path).reject_tests(&name));
         } else {
             let mut modes = mode::ALL.to_vec();
             modes.extend(Case::on_disk(&path).uses_the_system().then_some(mode::WASI));
-            tests.extend(must_print(&name, &path, &path.with_extension("out"), &modes));
+            let output = path.with_extension("out");
+            tests.extend(must_print(&name, &path, &output, &modes, native_mode::ALL));
         }
     }
     tests
@@ -26,9 +28,12 @@ pub fn cases() -> Vec<Test> {
 
 /// These run for seconds, which would be hours in the interpreter or under `--gc-stress`.
 pub fn benchmarks() -> Vec<Test> {
+    let optimized = [native_mode::O3, native_mode::AARCH64_O3, native_mode::LLVM];
+    let native = if native_mode::wants_all() { &optimized[..] } else { &[] };
     let tests_of = |path: &PathBuf| {
         let name = name_of(path.strip_prefix("tests").unwrap());
-        must_print(&name, path, &path.with_file_name("expected.out"), &[mode::O2, mode::O3])
+        let output = path.with_file_name("expected.out");
+        must_print(&name, path, &output, &[mode::O2, mode::O3], native)
     };
     files_under("tests/bench", "ny").iter().flat_map(tests_of).collect()
 }
@@ -36,7 +41,8 @@ pub fn benchmarks() -> Vec<Test> {
 /// Values too large for the slow modes as well.
 pub fn scale() -> Vec<Test> {
     let program = Path::new("tests/programs/scale.ny");
-    must_print("scale", program, &program.with_extension("out"), &[mode::O0, mode::O2])
+    let native = [native_mode::O0, native_mode::O3];
+    must_print("scale", program, &program.with_extension("out"), &[mode::O0, mode::O2], &native)
 }
 
 /// `examples/NAME.ny`, and `examples/NAME/main.ny` with the modules around it.
@@ -47,12 +53,20 @@ pub fn examples() -> Vec<Test> {
         _ => false,
     };
     let levels = [mode::O0, mode::O1, mode::O2, mode::O3];
-    let tests_of =
-        |path: &PathBuf| must_print(&name_of(path), path, &path.with_extension("out"), &levels);
+    let native = [native_mode::O0, native_mode::O3, native_mode::AARCH64_O3];
+    let tests_of = |path: &PathBuf| {
+        must_print(&name_of(path), path, &path.with_extension("out"), &levels, &native)
+    };
     files_under("examples", "ny").iter().filter(is_entry).flat_map(tests_of).collect()
 }
 
-fn must_print(name: &str, program: &Path, output: &Path, modes: &[Mode]) -> Vec<Test> {
+fn must_print(
+    name: &str,
+    program: &Path,
+    output: &Path,
+    modes: &[Mode],
+    native: &[NativeMode],
+) -> Vec<Test> {
     let mut case = Case::on_disk(program);
     match fs::read(output) {
         Ok(expected) => case.output = Some(expected),
@@ -61,7 +75,9 @@ fn must_print(name: &str, program: &Path, output: &Path, modes: &[Mode]) -> Vec<
             return vec![Test::new(name, || Err(problem))];
         }
     }
-    case.run_tests(name, modes)
+    let mut tests = case.run_tests(name, modes);
+    tests.extend(case.native_tests(name, native));
+    tests
 }
 
 /// The files with this extension at any depth, sorted. A folder called `lib` holds modules that

@@ -3,6 +3,7 @@
 
 mod capture;
 mod case;
+mod child;
 mod diagnostics;
 mod docs;
 mod embedding;
@@ -13,6 +14,7 @@ mod import_table;
 mod llvm;
 mod memory;
 mod mode;
+mod native_mode;
 mod ny;
 mod pending;
 mod rough_input;
@@ -31,9 +33,13 @@ use libtest_mimic::{Arguments, FormatSetting};
 use crate::pending::Pending;
 use crate::test::Test;
 
+/// As in `ny`. The tests spend much of their time compiling.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     if env::var_os(ny::ACT_AS_NY).is_some() {
-        nytrix_cli::main();
+        nytrix_cli::main_also_linking(env::var_os(ny::ALSO_LINK).map(Into::into));
     }
     let mut arguments = Arguments::from_args();
     if !arguments.quiet {
@@ -61,7 +67,7 @@ fn main() -> ExitCode {
         ("host", host::tests()),
         ("ny", ny::tests()),
         ("tools", tools::tests()),
-        ("harness", case::self_tests().into_iter().chain(pending::self_tests()).collect()),
+        ("harness", self_tests()),
     ];
     let mut tests = Vec::new();
     for (name, suite) in suites {
@@ -72,6 +78,10 @@ fn main() -> ExitCode {
     }
     let tests = Pending::parse(&read_text(pending::PATH)).apply(tests);
     libtest_mimic::run(&arguments, tests.into_iter().map(Test::into_trial).collect()).exit_code()
+}
+
+fn self_tests() -> Vec<Test> {
+    [case::self_tests(), child::self_tests(), pending::self_tests()].into_iter().flatten().collect()
 }
 
 /// A file of the repository. Bytes that are not UTF-8 are replaced.

@@ -21,7 +21,7 @@ pub struct Test {
     body: Box<dyn FnOnce() -> Verdict + Send>,
     /// Why the test is known to fail.
     pub pinned: Option<String>,
-    /// It needs something that the project does not have.
+    /// It cannot run on this kind of machine.
     pub skipped: bool,
     tools: Vec<Tool>,
 }

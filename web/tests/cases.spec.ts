@@ -11,7 +11,7 @@ const LEVELS = [0, 1, 2, 3] as const;
 type Level = (typeof LEVELS)[number];
 
 const pending = pendingTests();
-const cases = allCases().filter((it) => it.directive("needs") !== "native");
+const cases = allCases().filter((it) => !/native|llvm/.test(it.directive("needs") ?? ""));
 
 test("the cases are found", () => {
   expect(cases.map(({ name }) => name.split("/")[0])).toEqual(

@@ -14,6 +14,9 @@ const DEFAULT_LEVEL: OptLevel = OptLevel::O2;
 /// The flags that leave an oracle no run of its own.
 const NO_ORACLE: [&str; 4] = ["output", "emit_only", "emit_wat", "nyir_run"];
 
+/// The flags that run no code in memory.
+const NOT_IN_MEMORY: [&str; 5] = ["run", "output", "emit_asm", "emit_only", "jit"];
+
 const USAGE: &str = "\
 ny [FLAGS] FILE [ARGS]...
        ny [FLAGS] -c CODE [ARGS]...
@@ -80,6 +83,9 @@ pub(crate) struct BuildFlags {
     /// Use no vector instructions
     #[arg(long)]
     no_simd: bool,
+    /// Make the program print its calls and returns on standard error
+    #[arg(long)]
+    pub(crate) trace: bool,
     /// Compile, and do not run
     #[arg(long)]
     pub(crate) emit_only: bool,
@@ -94,6 +100,9 @@ pub(crate) struct NativeFlags {
     /// Link an executable and run it; with -o, keep it too
     #[arg(long, conflicts_with_all = ["emit", "emit_asm", "emit_only"])]
     pub(crate) run: bool,
+    /// Run our own machine code in memory, or fail
+    #[arg(long, conflicts_with_all = NOT_IN_MEMORY)]
+    pub(crate) native_only: bool,
     /// What -o writes; a library's C header goes beside it [default: exe]
     #[arg(long, value_name = "KIND", requires = "output")]
     pub(crate) emit: Option<Artifact>,
@@ -106,6 +115,9 @@ pub(crate) struct NativeFlags {
     /// Look for libraries in FOLDER first
     #[arg(short = 'L', value_name = "FOLDER")]
     pub(crate) library_folders: Vec<PathBuf>,
+    /// Add line tables, for a debugger or a profiler
+    #[arg(short = 'g')]
+    pub(crate) debug_info: bool,
     /// What makes the machine code: ny itself, or an installed clang [default: own]
     #[arg(long, value_name = "BACKEND")]
     pub(crate) native_backend: Option<Backend>,
@@ -275,6 +287,8 @@ impl RunFlags {
         };
         options.backend = self.native.backend();
         options.whole_program = self.build.flto;
+        options.trace = self.build.trace;
+        options.debug_info = self.native.debug_info;
         options.no_simd = self.build.no_simd;
         options.verify = self.debugging.nyir_verify;
         options.keep_stages = self.debugging.native_oracle_per_pass;

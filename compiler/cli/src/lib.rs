@@ -20,6 +20,7 @@ mod run;
 mod targets;
 mod timings;
 
+use std::path::PathBuf;
 use std::{env, process, thread};
 
 use crate::command_line::Command;
@@ -38,7 +39,14 @@ const INTERNAL_ERROR_STATUS: i32 = 101;
 
 /// Does what this process's arguments ask, and exits.
 pub fn main() -> ! {
-    let worker = thread::Builder::new().stack_size(COMPILER_STACK_SIZE).spawn(execute);
+    main_also_linking(None)
+}
+
+/// As [`main`]. A native program is first linked to `executable`, so that a test can run one build
+/// both in memory and from the disk.
+pub fn main_also_linking(executable: Option<PathBuf>) -> ! {
+    let worker =
+        thread::Builder::new().stack_size(COMPILER_STACK_SIZE).spawn(|| execute(executable));
     let status = match worker.map(thread::JoinHandle::join) {
         Ok(Ok(result)) => result.unwrap_or_else(Error::report),
         Ok(Err(_panic)) => {
@@ -50,9 +58,9 @@ pub fn main() -> ! {
     process::exit(status)
 }
 
-fn execute() -> Result<i32, Error> {
+fn execute(executable: Option<PathBuf>) -> Result<i32, Error> {
     match Command::parse(env::args_os().skip(1))? {
-        Command::Run(flags) => run::run(&flags, Plan::new(&flags)?),
+        Command::Run(flags) => run::run(&flags, Plan::new(&flags)?.also_linking(executable)),
         Command::Check(flags) => check::check(&flags),
         Command::Targets => targets::list(),
     }

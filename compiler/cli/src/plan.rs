@@ -48,6 +48,15 @@ impl Plan {
         }
         Ok(Self { target, product, destination, engine })
     }
+
+    pub(crate) fn also_linking(self, executable: Option<PathBuf>) -> Self {
+        match executable {
+            None => self,
+            destination => {
+                Self { product: Some(Product::Native(Artifact::Exe)), destination, ..self }
+            }
+        }
+    }
 }
 
 /// What `ny FILE` compiles for.
@@ -93,6 +102,8 @@ pub(crate) fn native_flag(flags: &RunFlags) -> Option<&'static str> {
     let RunFlags { native, dumps, .. } = flags;
     first_given([
         (native.run, "`-run`"),
+        (native.native_only, "`--native-only`"),
+        (native.debug_info, "`-g`"),
         (native.emit.is_some(), "`--emit`"),
         (native.emit_asm, "`--emit-asm`"),
         (!native.libraries.is_empty(), "`-l`"),

@@ -128,7 +128,8 @@ impl Job<'_> {
     fn start_compiled(&mut self, entry: Entry) -> Result<i32, Error> {
         let (RunFlags { build, dumps, debugging, .. }, name) = (self.flags, &self.name);
         let builds = build.output.is_some() || build.emit_only || build.emit_wat;
-        let debugs = debugging.nyir_run || debugging.gc_stress || debugging.has_oracle();
+        let debugs =
+            build.trace || debugging.nyir_run || debugging.gc_stress || debugging.has_oracle();
         if builds || dumps.any() || debugs || plan::native_flag(self.flags).is_some() {
             let problem = format!("`{name}` is already compiled, and these flags need its source");
             return Err(Error::usage(&problem));

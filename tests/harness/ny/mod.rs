@@ -20,6 +20,8 @@ use crate::test::Test;
 /// With this variable set, the test binary calls the `main` of `ny` instead of testing. Cargo
 /// gives a package no other package's executable, and a path into `target` could be stale.
 pub const ACT_AS_NY: &str = "NYTRIX_SUITE_ACTS_AS_NY";
+/// With this one too, it links the program to that path before it runs it.
+pub const ALSO_LINK: &str = "NYTRIX_SUITE_ALSO_LINKS";
 
 pub fn tests() -> Vec<Test> {
     let groups = [

@@ -1,3 +1,4 @@
+;; needs: wasm
 use std.os.thread
 
 thread_spawn(print) ;; error: wasm32

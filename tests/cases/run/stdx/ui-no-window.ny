@@ -1,3 +1,4 @@
+;; needs: wasm
 ;; stderr: cannot open a window
 use std.core
 use std.os.ui.render
