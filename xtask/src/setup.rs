@@ -11,6 +11,17 @@ use crate::project::Project;
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
+/// Debian's packages, each with a program or a file that shows that it is installed.
+const NATIVE_TOOLS: [(&str, &str); 7] = [
+    ("clang-19", "clang-19"),
+    ("lld-19", "lld-19"),
+    ("llvm-19", "llvm-mc-19"),
+    ("qemu-user", "qemu-aarch64"),
+    ("gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc"),
+    ("libc6-dev-arm64-cross", "/usr/aarch64-linux-gnu/lib/libc.so"),
+    ("gdb", "gdb"),
+];
+
 /// A tool that is not there and could not be installed.
 #[derive(Debug)]
 pub struct Missing {
@@ -109,6 +120,31 @@ pub fn clang(project: &Project) -> Result<PathBuf> {
     system_tool(project, "clang for WASI", "CLANG", &packages, find)
 }
 
+/// A clang for this machine.
+pub fn native_clang(project: &Project) -> Result<PathBuf> {
+    if let Some(path) = env::var_os("CLANG") {
+        return Ok(path.into());
+    }
+    let find = || ["clang-19", "clang"].into_iter().find_map(on_path);
+    system_tool(project, "clang", "CLANG", &["clang-19"], find)
+}
+
+/// What the tests of native code link, run and inspect with.
+pub fn native_tools(project: &Project) -> Result<()> {
+    let absent = || {
+        let lacking = NATIVE_TOOLS.iter().filter(|(_, file)| on_path(file).is_none());
+        lacking.map(|(package, _)| *package).collect::<Vec<_>>()
+    };
+    let tool = "a tool of the native tests";
+    if !absent().is_empty() {
+        install_packages(project, tool, &absent())?;
+    }
+    match absent().join(" ").as_str() {
+        "" => Ok(()),
+        packages => bail!(Missing::new(tool, format!("run `sudo apt-get install {packages}`"))),
+    }
+}
+
 fn system_tool(
     project: &Project,
     tool: &str,
@@ -119,6 +155,14 @@ fn system_tool(
     if let Some(path) = find() {
         return Ok(path);
     }
+    install_packages(project, tool, packages)?;
+    let packages = packages.join(" ");
+    let remedy = format!("run `sudo apt-get install {packages}`, or set {variable} to its path");
+    find().ok_or_else(|| Missing::new(tool, remedy).into())
+}
+
+/// Does nothing unless this is root on a system with `apt-get`.
+fn install_packages(project: &Project, tool: &str, packages: &[&str]) -> Result<()> {
     let shell = &project.shell;
     let is_root = cmd!(shell, "id -u").quiet().read().is_ok_and(|id| id == "0");
     if is_root && on_path("apt-get").is_some() {
@@ -126,9 +170,7 @@ fn system_tool(
         install(tool, apt().arg("update"))?;
         install(tool, apt().args(["install", "--no-install-recommends"]).args(packages))?;
     }
-    let packages = packages.join(" ");
-    let remedy = format!("run `sudo apt-get install {packages}`, or set {variable} to its path");
-    find().ok_or_else(|| Missing::new(tool, remedy).into())
+    Ok(())
 }
 
 fn install(tool: &str, command: Cmd<'_>) -> Result<()> {

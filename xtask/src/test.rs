@@ -106,6 +106,10 @@ fn clippy(project: &Project) -> Result<()> {
 /// `--workspace` would give dependencies other features than plain `cargo test` does, and so build
 /// wasmtime a second time.
 fn rust(project: &Project) -> Result<()> {
+    // The tests that need one of these say so themselves, and fail if `CI` is `true`.
+    if let Err(missing) = setup::native_tools(project) {
+        eprintln!("warning: {missing:#}");
+    }
     project.cargo().args(["test", "--package", "xtask"]).run()?;
     Ok(project.cargo().args(["test", "--no-fail-fast"]).run()?)
 }

@@ -3,6 +3,7 @@
 
 mod compiling;
 mod measure;
+mod native;
 mod report;
 mod running;
 mod sizes;
@@ -22,12 +23,13 @@ const BENCHMARKS: &str = "tests/bench";
 /// A section prints its tables, and gives the figures that have a bar.
 type Section = fn(&Bench) -> Result<Vec<Bar>>;
 
-const SECTIONS: [(&str, Section); 5] = [
+const SECTIONS: [(&str, Section); 6] = [
     ("speed", running::typed),
     ("untyped", running::untyped),
     ("size", sizes::modules),
     ("compile", compiling::against_clang),
     ("scaling", compiling::scaling),
+    ("native", native::all),
 ];
 
 /// What to measure, and with which tools.
@@ -48,15 +50,20 @@ pub fn run(project: &Project, flags: &flags::Bench) -> Result<()> {
     let level = flags.level.unwrap_or(3);
     ensure!(level <= 3, "the optimization levels are 0 to 3");
 
-    setup::npm_packages(project)?;
-    project.npm_tool("tsc").args(["--project", BENCHMARKS]).run()?;
+    let clang = if sections == ["native"] {
+        setup::native_clang(project)?
+    } else {
+        setup::npm_packages(project)?;
+        project.npm_tool("tsc").args(["--project", BENCHMARKS]).run()?;
+        setup::clang(project)?
+    };
     let bench = Bench {
         project,
         names,
         level,
         runs: flags.runs.map_or(5, NonZeroU32::get),
         with_assemblyscript: flags.assemblyscript,
-        clang: setup::clang(project)?,
+        clang,
         python: setup::python(project)?,
         ny: compiler(project, flags)?,
     };

@@ -67,6 +67,6 @@ fn run_modules(bench: &Bench, name: &str, toolchains: &[Toolchain]) -> Result<Ve
     Ok(modules.iter().map(|module| module.as_ref().and_then(|_| usages.next())).collect())
 }
 
-fn expected_output(bench: &Bench, name: &str) -> Result<Vec<u8>> {
+pub fn expected_output(bench: &Bench, name: &str) -> Result<Vec<u8>> {
     Ok(bench.project.shell.read_binary_file(bench.folder(name).join("expected.out"))?)
 }

@@ -1,4 +1,4 @@
-//! The ways to turn a benchmark into a Wasm module.
+//! The ways to turn a benchmark into a Wasm module or an executable.
 
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,7 @@ pub struct Toolchain {
     source: &'static str,
     program: PathBuf,
     flags: Vec<String>,
+    libraries: &'static [&'static str],
 }
 
 impl Toolchain {
@@ -21,6 +22,17 @@ impl Toolchain {
         // The expected outputs need strict IEEE arithmetic, so no multiply-add may be fused.
         let flags = "--target=wasm32-wasi -O2 -msimd128 -ffp-contract=off -Wl,--strip-all -lm";
         Self::new("clang", "main.c", &bench.clang, flags)
+    }
+
+    pub fn native_clang(bench: &Bench) -> Self {
+        // A linker may drop a library that comes before the source.
+        let clang = Self::new("clang", "main.c", &bench.clang, "-O2 -ffp-contract=off");
+        Self { libraries: &["-lm"], ..clang }
+    }
+
+    pub fn native_nytrix(bench: &Bench, title: &'static str, backend: &str) -> Self {
+        let flags = format!("--native-backend {backend} -O{}", bench.level);
+        Self::new(title, "main.ny", &bench.ny, &flags)
     }
 
     /// The one whose modules are run.
@@ -50,7 +62,7 @@ impl Toolchain {
 
     fn new(title: &'static str, source: &'static str, program: &Path, flags: &str) -> Self {
         let flags = flags.split(' ').map(str::to_owned).collect();
-        Self { title, source, program: program.to_owned(), flags }
+        Self { title, source, program: program.to_owned(), flags, libraries: &[] }
     }
 
     /// Gives the path of the module, or `None` if the benchmark has no source for this toolchain.
@@ -67,9 +79,10 @@ impl Toolchain {
 
     /// Compiles inside `folder`, so that the checkout's path stays out of the module.
     pub fn compile(&self, bench: &Bench, folder: &Path, module: &Path) -> Result<()> {
-        let (Self { program, flags, source, .. }, shell) = (self, &bench.project.shell);
+        let (Self { program, flags, source, libraries, .. }, shell) = (self, &bench.project.shell);
+        let libraries = libraries.iter();
         shell.remove_path(module)?;
         let _inside = shell.push_dir(folder);
-        Ok(cmd!(shell, "{program} {flags...} -o {module} {source}").quiet().run()?)
+        Ok(cmd!(shell, "{program} {flags...} -o {module} {source} {libraries...}").quiet().run()?)
     }
 }
