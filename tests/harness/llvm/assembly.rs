@@ -91,6 +91,8 @@ fn mistakes_are_errors_at_their_line() {
     let aarch64 = options(Target::Aarch64Macos, OptLevel::O0);
     assert_error(r#"asm("nop", "a", 1)"#, &aarch64, "unknown constraint `a`");
     assert_error(r#"asm("nop", "{x18}", 1)"#, &aarch64, "`x18` is not a register");
+    let crowded = format!(r#"asm("", "{}m"{})"#, "m,".repeat(28), ", 0".repeat(29));
+    assert_error(&crowded, &aarch64, "29 registers");
 }
 
 fn other_backends_refuse_it() {

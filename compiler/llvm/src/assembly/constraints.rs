@@ -87,6 +87,8 @@ impl Constraints {
                     return Err(format!("the constraints use `{name}` twice"));
                 }
                 Place::AnyRegister => unnamed += 1,
+                // Its address is in a register.
+                Place::Memory if arch == Arch::Aarch64 => unnamed += 1,
                 _ => {}
             }
         }

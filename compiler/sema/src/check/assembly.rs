@@ -159,7 +159,7 @@ impl Checker<'_, '_> {
             _ => self.error(
                 Code::Arguments,
                 value.span,
-                "the constraint `i` needs an integer literal",
+                "the constraint `i` needs an integer literal that fits an `int`",
             ),
         }
     }
