@@ -3,10 +3,12 @@
 
 pub mod ast;
 mod lexer;
+mod outline;
 mod parser;
 pub mod template;
 mod token;
 
 pub use lexer::{Lexed, lex};
-pub use parser::{Bodies, parse};
+pub use outline::{Part, Role};
+pub use parser::{Bodies, outline, parse};
 pub use token::{Kind, Token, Tokens};

@@ -12,6 +12,8 @@ use crate::token::{Kind, Token, Tokens};
 
 pub struct Lexed {
     pub tokens: Tokens,
+    /// All else that is not white space: comments, a `#!` line and `#line` directives.
+    pub comments: Vec<Span>,
     pub line_marks: Vec<LineMark>,
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -20,6 +22,7 @@ pub fn lex(file: FileId, text: &str) -> Lexed {
     let mut lexer = Lexer {
         file,
         tokens: Vec::with_capacity(text.len() / 5),
+        comments: Vec::new(),
         line_marks: Vec::new(),
         diagnostics: Vec::new(),
         starts_line: true,
@@ -27,7 +30,9 @@ pub fn lex(file: FileId, text: &str) -> Lexed {
     };
     let mut start = if text.starts_with('\u{feff}') { 3 } else { 0 };
     if text[start..].starts_with("#!") {
-        start += line_length(&text[start..]);
+        let end = start + line_length(&text[start..]);
+        lexer.comments.push(Span::new(file, start..end));
+        start = end;
     }
     if let Some(at) =
         text.find('\r').filter(|&at| !text.contains('\n') && !text[at..].trim().is_empty())
@@ -42,7 +47,8 @@ pub fn lex(file: FileId, text: &str) -> Lexed {
     lexer.scan(Text { text: &text[start..], origin: &|at| start + at });
     let end = text.trim_end().len();
     let tokens = Tokens::new(lexer.tokens, Span::new(file, end..end));
-    Lexed { tokens, line_marks: lexer.line_marks, diagnostics: lexer.diagnostics }
+    let Lexer { comments, line_marks, diagnostics, .. } = lexer;
+    Lexed { tokens, comments, line_marks, diagnostics }
 }
 
 /// What is being scanned: the file, or the field of an f-string with its escapes removed.
@@ -56,6 +62,7 @@ struct Text<'a> {
 struct Lexer {
     file: FileId,
     tokens: Vec<Token>,
+    comments: Vec<Span>,
     line_marks: Vec<LineMark>,
     diagnostics: Vec<Diagnostic>,
     starts_line: bool,
@@ -88,7 +95,10 @@ impl Lexer {
                 self.starts_line = true;
                 end
             }
-            Kind::Comment => self.comment(source, start),
+            Kind::Comment => {
+                let end = self.comment(source, start);
+                self.skip(source, start..end)
+            }
             Kind::Number => self.push(source, kind, start..start + literal::number_length(rest)),
             Kind::Str => match literal::string_length(rest) {
                 Some(length) => self.push(source, kind, start..start + length),
@@ -99,7 +109,7 @@ impl Lexer {
                 None => self.unterminated(source, start..end, "string"),
             },
             Kind::Hash => match self.line_directive(source, start) {
-                Some(end) => end,
+                Some(end) => self.skip(source, start..end),
                 None => self.push(source, kind, start..end),
             },
             Kind::Less if self.follows_include() => match rest[..line_length(rest)].find('>') {
@@ -123,6 +133,13 @@ impl Lexer {
             ..Token::new(kind, &source.text[range.clone()], span)
         });
         range.end
+    }
+
+    fn skip(&mut self, source: Text, comment: Range<usize>) -> usize {
+        if self.format_depth == 0 {
+            self.comments.push(self.span(source, comment.clone()));
+        }
+        comment.end
     }
 
     fn follows_include(&self) -> bool {

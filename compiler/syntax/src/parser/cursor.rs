@@ -6,7 +6,7 @@ use nytrix_base::{Code, Diagnostic, SmolStr, Span, limits};
 use super::{Context, Extra, Input, Parsed};
 use crate::ast::Name;
 use crate::lexer::literal;
-use crate::{Kind, Token, Tokens};
+use crate::{Kind, Part, Role, Token, Tokens};
 
 pub(super) trait Cursor<'t>: Sized {
     /// The tokens that are left. The last is always `End`.
@@ -17,6 +17,8 @@ pub(super) trait Cursor<'t>: Sized {
     fn since(&mut self, start: Span) -> Span;
     /// The tokens from the position `start` to the current one.
     fn tokens_since(&mut self, start: usize) -> Tokens;
+    /// Notes something about the next token, if an outline was asked for.
+    fn note(&mut self, change: impl FnOnce(&mut Part));
     fn report(&mut self, diagnostic: Diagnostic);
     /// Abandons the statement. Only the first reason is reported.
     fn abandon(&mut self, reason: Option<Diagnostic>) -> EmptyErr;
@@ -49,6 +51,25 @@ pub(super) trait Cursor<'t>: Sized {
         let token = self.here();
         self.advance(1);
         token
+    }
+
+    /// Gives the next token a role, unless a rule further out has.
+    fn mark(&mut self, role: Role) {
+        self.note(|part| {
+            if part.role == Role::Plain {
+                part.role = role;
+            }
+        });
+    }
+
+    fn mark_if(&mut self, kind: Kind, role: Role) {
+        if self.at(kind) {
+            self.mark(role);
+        }
+    }
+
+    fn mark_item(&mut self) {
+        self.note(|part| part.starts_item = true);
     }
 
     fn eat(&mut self, kind: Kind) -> bool {
@@ -136,10 +157,12 @@ pub(super) trait Cursor<'t>: Sized {
 
     /// `item`s in brackets, with commas between them. The next token is the opening bracket.
     fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> Parsed<T>) -> Parsed<Vec<T>> {
+        self.mark(Role::Arguments);
         let open = self.take();
         let mut items = Vec::new();
         self.within(Context::BRACKETS, |input| {
             while !input.at_close() {
+                input.mark_item();
                 items.push(item(input)?);
                 if !input.eat(Kind::Comma) {
                     break;
@@ -165,9 +188,11 @@ pub(super) trait Cursor<'t>: Sized {
 
     /// `member`s in braces, each with an optional comma.
     fn members(&mut self, mut member: impl FnMut(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        self.mark(Role::Block);
         let open = self.expect(Kind::OpenBrace, "`{`")?;
         self.within(Context::BLOCK, |input| {
             while !input.at_close() {
+                input.mark_item();
                 member(input)?;
                 input.eat(Kind::Comma);
             }
@@ -201,6 +226,13 @@ impl<'t> Cursor<'t> for Input<'t, '_> {
         let end = self.position();
         let Tokens { all, range } = &self.state().source;
         Tokens { all: all.clone(), range: range.start + start..range.start + end }
+    }
+
+    fn note(&mut self, change: impl FnOnce(&mut Part)) {
+        let position = self.position();
+        if let Some(part) = self.state().outline.get_mut(position) {
+            change(part);
+        }
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -10,11 +10,11 @@ use super::expression::{arguments, binary_operator, expression};
 use super::statement::block;
 use super::types::{stars, ty, type_length, typed_name};
 use super::{Bodies, Input, Parsed, meta};
-use crate::Kind;
 use crate::ast::{
     Attribute, BinaryOp, Block, Body, Enum, Extern, Field, Function, Impl, Members, Name, Operator,
     Parameter, StmtKind, Struct, StructKind, Target, Trait, Type, Variant, is_builtin_type,
 };
+use crate::{Kind, Role};
 
 pub(super) fn function(input: &mut Input) -> Parsed<Rc<Function>> {
     let mut attributes = Vec::new();
@@ -217,7 +217,9 @@ fn field(input: &mut Input, in_layout: bool) -> Parsed<Field> {
     let name = input.name()?;
     let is_aligned = input.ahead(1).kind == Kind::OpenParen && input.eat_word("align");
     let align = is_aligned.then(|| alignment(input)).transpose()?;
-    if !in_layout && !name.span.file.is_library() && input.at(Kind::Assign) {
+    // Whoever asks for an outline may be formatting a copy of the library.
+    let may_be_library = name.span.file.is_library() || !input.state().outline.is_empty();
+    if !in_layout && !may_be_library && input.at(Kind::Assign) {
         let message = "only the fields of a layout can have defaults";
         let error = Diagnostic::error(Code::UnexpectedToken, input.here().span, message);
         return input.fail(error);
@@ -251,6 +253,7 @@ pub(super) fn operator(input: &mut Input, has_left: bool) -> Parsed<Rc<Operator>
         _ if input.at(Kind::Caret) => BinaryOp::Power,
         _ => return input.expected("an operator that can be declared"),
     };
+    input.mark(Role::Infix);
     input.take();
     let right = ty(input)?;
     input.expect(Kind::Colon, "`:` and the result type")?;

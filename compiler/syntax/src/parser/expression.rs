@@ -10,15 +10,17 @@ use super::cursor::{Cursor, name_of};
 use super::primary::{number, primary};
 use super::{Context, Extra, Input, Parsed};
 use crate::ast::{Argument, BinaryOp, Expr, ExprKind, Member, Operation, Step, StepKind, UnaryOp};
-use crate::{Kind, Token};
+use crate::{Kind, Role, Token};
 
 pub(super) fn expression(input: &mut Input) -> Parsed<Expr> {
     let start = input.here().span;
     let mut choices = Vec::new();
     let mut last = binary(input)?;
     while input.at(Kind::Question) && input.here().ternary {
+        input.mark(Role::Infix);
         input.take();
         choices.push((last, input.nested(expression)?));
+        input.mark(Role::Infix);
         input.expect(Kind::Colon, "`:`")?;
         last = binary(input)?;
     }
@@ -97,6 +99,7 @@ fn operator(input: &mut Input, level: u16) -> Parsed<(BinaryOp, Span)> {
         );
         return input.fail(error.hint("a power is `^`").replace_with("^"));
     }
+    input.mark(Role::Infix);
     Ok((op, input.take().span))
 }
 
@@ -163,6 +166,7 @@ fn power(input: &mut Input) -> Parsed<Expr> {
     if !input.at(Kind::Caret) {
         return Ok(base);
     }
+    input.mark(Role::Infix);
     let span = input.take().span;
     let operation = Operation { op: BinaryOp::Power, span, right: input.nested(power)? };
     Ok(Expr {
@@ -212,6 +216,7 @@ fn steps(input: &mut Input, base: Expr) -> Parsed<Expr> {
             Kind::OpenBracket if continues && token.extent != 1 => input.nested(index)?,
             Kind::Dot | Kind::QuestionDot => StepKind::Member(member(input)?),
             Kind::Question if !token.ternary => {
+                input.mark(Role::Postfix);
                 input.take();
                 StepKind::Propagate
             }

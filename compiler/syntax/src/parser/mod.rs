@@ -19,7 +19,7 @@ use chumsky::prelude::*;
 use nytrix_base::Diagnostic;
 
 use crate::ast::Block;
-use crate::{Token, Tokens};
+use crate::{Part, Token, Tokens};
 
 /// Whether the braces of functions are parsed now or when they are needed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,10 +30,22 @@ pub enum Bodies {
 
 /// Parses `tokens` as statements.
 pub fn parse(tokens: &Tokens, bodies: Bodies) -> (Block, Vec<Diagnostic>) {
+    let (block, state) = run(tokens, bodies, Vec::new());
+    (block, state.diagnostics)
+}
+
+/// Parses `tokens` for the part that each of them has, and the end of the file after them.
+pub fn outline(tokens: &Tokens) -> (Vec<Part>, Vec<Diagnostic>) {
+    let (_, state) = run(tokens, Bodies::Parse, vec![Part::default(); tokens.range.len() + 1]);
+    (state.outline, state.diagnostics)
+}
+
+fn run(tokens: &Tokens, bodies: Bodies, outline: Vec<Part>) -> (Block, State) {
     let mut state = SimpleState(State {
         source: tokens.clone(),
         bodies,
         diagnostics: Vec::new(),
+        outline,
         failed_at: None,
         depth: 0,
         context: Context::default(),
@@ -44,7 +56,7 @@ pub fn parse(tokens: &Tokens, bodies: Bodies) -> (Block, Vec<Diagnostic>) {
     let statements =
         Parser::<_, _, Extra>::parse_with_state(&file, input, &mut state).into_output();
     let span = input[0].span.to(input[tokens.range.len()].span);
-    (Block { span, statements: statements.unwrap_or_default() }, state.0.diagnostics)
+    (Block { span, statements: statements.unwrap_or_default() }, state.0)
 }
 
 type Extra = extra::Full<EmptyErr, SimpleState<State>, ()>;
@@ -56,6 +68,8 @@ struct State {
     source: Tokens,
     bodies: Bodies,
     diagnostics: Vec<Diagnostic>,
+    /// Empty unless it was asked for.
+    outline: Vec<Part>,
     /// The position of an error that no block has recovered from yet.
     failed_at: Option<usize>,
     depth: u32,

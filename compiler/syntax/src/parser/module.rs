@@ -9,7 +9,7 @@ use super::expression::expression;
 use super::statement::statement;
 use super::{Input, Parsed};
 use crate::ast::{Export, Import, ImportTail, Module, Name, Stmt, StmtKind};
-use crate::{Kind, Token};
+use crate::{Kind, Role, Token};
 
 pub(super) fn imports(input: &mut Input) -> Parsed<StmtKind> {
     input.take();
@@ -26,12 +26,15 @@ fn import(input: &mut Input) -> Parsed<Import> {
         text = format!("std.{}", path(input)?).into();
     }
     let module = Name { text, span: input.since(start) };
+    input.mark_if(Kind::Colon, Role::Profile);
     let profile = input.after(Kind::Colon, Cursor::name)?;
+    input.mark_if(Kind::Star, Role::Infix);
     let tail = if input.eat(Kind::Star) {
         ImportTail::Star
     } else if input.eat(Kind::As) {
         ImportTail::Alias(input.name()?)
     } else if input.at(Kind::OpenParen) {
+        input.mark(Role::Operand);
         ImportTail::Items(items(input)?)
     } else {
         ImportTail::Plain
@@ -41,9 +44,17 @@ fn import(input: &mut Input) -> Parsed<Import> {
 
 /// `(a, b as c)`; the commas are optional.
 fn items(input: &mut Input) -> Parsed<Vec<(Name, Name)>> {
+    input.mark(Role::Arguments);
     input.expect(Kind::OpenParen, "`(`")?;
     let name = token_if(Token::is_name).map(name_of);
-    let item = name
+    let start = custom(|input: &mut Input| {
+        if !input.at_close() {
+            input.mark_item();
+        }
+        Ok(())
+    });
+    let item = start
+        .ignore_then(name)
         .then(token(Kind::As).ignore_then(name).or_not())
         .then_ignore(token(Kind::Comma).or_not())
         .map(|(item, alias)| (item.clone(), alias.unwrap_or(item)));
@@ -62,6 +73,7 @@ pub(super) fn module(input: &mut Input) -> Parsed<StmtKind> {
         properties: Vec::new(),
         statements: Vec::new(),
     };
+    input.mark_if(Kind::Star, Role::Infix);
     input.eat(Kind::Star);
     if input.ahead(1).is_word("from") && input.eat_word("generated") {
         input.take();
@@ -86,10 +98,14 @@ fn export(module: &mut Module, names: Vec<(Name, Name)>, profile: Option<Name>) 
 
 /// Takes `export profile(names)` or `internal(names)`, if one comes next.
 fn export_line(input: &mut Input, module: &mut Module) -> Parsed<bool> {
-    if input.ahead(1).is_name() && input.eat_word("export") {
+    if input.ahead(1).is_name() && input.here().is_word("export") {
+        input.mark_item();
+        input.take();
         let profile = input.name()?;
         export(module, items(input)?, Some(profile));
-    } else if input.ahead(1).kind == Kind::OpenParen && input.eat_word("internal") {
+    } else if input.ahead(1).kind == Kind::OpenParen && input.here().is_word("internal") {
+        input.mark_item();
+        input.take();
         items(input)?;
         export(module, Vec::new(), None);
     } else {

@@ -7,9 +7,9 @@ use nytrix_base::{Code, Diagnostic};
 use super::cursor::{Cursor, name_of, path};
 use super::expression::{arguments, expression};
 use super::{Context, Input, Parsed, control, declaration, statement, types};
-use crate::Kind;
 use crate::ast::{Block, Expr, ExprKind, FormatPart, UnaryOp};
 use crate::lexer::literal;
+use crate::{Kind, Role};
 
 pub(super) fn primary(input: &mut Input) -> Parsed<Expr> {
     let token = input.here();
@@ -33,6 +33,9 @@ pub(super) fn primary(input: &mut Input) -> Parsed<Expr> {
 
 fn compound(input: &mut Input) -> Parsed<ExprKind> {
     let token = input.here();
+    if token.kind.opens() {
+        input.mark(Role::Operand);
+    }
     Ok(match token.kind {
         Kind::FormatOpen => ExprKind::Format(input.within(Context::BRACKETS, format_string)?),
         Kind::OpenParen => group_or_tuple(input)?,

@@ -11,7 +11,7 @@ use crate::ast::{
     Assign, BinaryOp, Binding, Block, Expr, ExprKind, Member, StepKind, Stmt, StmtKind, Target,
     UnaryOp,
 };
-use crate::{Kind, Token};
+use crate::{Kind, Role, Token};
 
 pub(super) fn file(input: &mut Input) -> Vec<Rc<Stmt>> {
     let length = input.state().source.range.len();
@@ -35,6 +35,7 @@ pub(super) fn file(input: &mut Input) -> Vec<Rc<Stmt>> {
 
 /// Runs `rule`. If it fails, skips to the first line after the error that can start a statement.
 fn recovering<T>(input: &mut Input, rule: fn(&mut Input) -> Parsed<T>) -> Option<T> {
+    input.mark_item();
     let (start, position) = (input.save(), input.position());
     if let Ok(parsed) = rule(input) {
         return Some(parsed);
@@ -60,6 +61,7 @@ fn starts_statement(token: &Token) -> bool {
 }
 
 pub(super) fn block(input: &mut Input) -> Parsed<Block> {
+    input.mark(Role::Block);
     let open = input.expect(Kind::OpenBrace, "`{`")?;
     let mut statements = Vec::new();
     input.within(Context::BLOCK, |input| {
@@ -76,7 +78,9 @@ pub(super) fn body(input: &mut Input) -> Parsed<Block> {
     if input.at(Kind::OpenBrace) {
         return block(input);
     }
+    input.note(|part| part.starts_body = true);
     let only = input.within(Context::BLOCK, statement)?;
+    input.note(|part| part.ends_bodies += 1);
     Ok(Block { span: only.span, statements: vec![only] })
 }
 
