@@ -8,6 +8,7 @@ mod diagnostics;
 mod docs;
 mod embedding;
 mod folders;
+mod formatter;
 mod generated;
 mod host;
 mod import_table;
@@ -61,6 +62,7 @@ fn main() -> ExitCode {
         ("source_lines", source_lines::tests()),
         ("tracing", tracing::tests()),
         ("llvm", llvm::tests()),
+        ("formatter", formatter::tests()),
         ("rough_input", rough_input::tests()),
         ("embedding", embedding::tests()),
         ("import_table", import_table::tests()),

@@ -9,10 +9,12 @@ use clap::{CommandFactory, Parser};
 use nytrix::Options;
 
 use crate::flags::{CheckFlags, RunFlags, TargetsFlags};
+use crate::fmt::FmtFlags;
 
 pub(crate) enum Command {
     Run(Box<RunFlags>),
     Check(CheckFlags),
+    Fmt(FmtFlags),
     Targets,
 }
 
@@ -32,6 +34,12 @@ impl Command {
         if operand.as_ref().is_some_and(|word| word == "targets") && !line.has_code {
             let words = line.for_clap().chain(arguments.map(|it| as_flag(&it).unwrap_or(it)));
             return TargetsFlags::try_parse_from(words).map(|_| Self::Targets);
+        }
+        if operand.as_ref().is_some_and(|word| word == "fmt") && !line.has_code {
+            while let Some(path) = line.take_flags(&mut arguments) {
+                line.add_operand(path, &mut arguments);
+            }
+            return FmtFlags::try_parse_from(line.for_clap()).map(Self::Fmt);
         }
         if let Some(operand) = operand {
             line.add_operand(operand, &mut arguments);

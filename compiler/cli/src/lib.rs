@@ -9,6 +9,7 @@ mod dumps;
 mod error;
 mod files;
 mod flags;
+mod fmt;
 mod interpret;
 mod native;
 mod oracle;
@@ -61,6 +62,7 @@ pub fn main_also_linking(executable: Option<PathBuf>) -> ! {
 fn execute(executable: Option<PathBuf>) -> Result<i32, Error> {
     match Command::parse(env::args_os().skip(1))? {
         Command::Run(flags) => run::run(&flags, Plan::new(&flags)?.also_linking(executable)),
+        Command::Fmt(flags) => fmt::fmt(&flags),
         Command::Check(flags) => check::check(&flags),
         Command::Targets => targets::list(),
     }

@@ -45,7 +45,7 @@ fn print(bytes: &[u8]) -> io::Result<()> {
     stdout.flush()
 }
 
-fn write_file(kind: Kind, path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn write_file(kind: Kind, path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     // A device or a pipe cannot be replaced, only written to.
     if existing.as_ref().is_some_and(|existing| !existing.is_file()) {

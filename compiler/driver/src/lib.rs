@@ -14,6 +14,7 @@ mod backends;
 mod build;
 mod comptime;
 mod diagnostic;
+mod formatting;
 mod inspection;
 mod options;
 mod pipeline;
@@ -21,6 +22,7 @@ mod stages;
 
 pub use build::{Build, Counts, Dumps, PassReport, Program};
 pub use diagnostic::{Diagnostic, Fix, Location, Severity};
+pub use formatting::format;
 pub use inspection::{Completion, Hover, Inspection};
 pub use options::{
     Backend, DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError, Target,

@@ -1,6 +1,7 @@
 //! `ny` from the outside: arguments in, streams, files and an exit status out.
 
 mod building;
+mod formatting;
 mod optimizing;
 mod reporting;
 mod running;
@@ -27,6 +28,7 @@ pub fn tests() -> Vec<Test> {
     let groups = [
         running::tests(),
         building::tests(),
+        formatting::tests(),
         optimizing::tests(),
         reporting::tests(),
         searching::tests(),
