@@ -88,7 +88,9 @@ fn divide(any a, any b) any {
 
 @noinline
 fn divide_slowly(any a, any b) any {
-   if has_floats() && float_operands(a, b) { return float_divide(number_to_float(a), number_to_float(b)) }
+   if has_floats() && float_operands(a, b) {
+      return float_divide(number_to_float(a), number_to_float(b))
+   }
    if both_ints(a, b) && as_int(a) != MIN_INT { return int_divide(as_int(a), as_int(b)) }
    if both_integers(a, b) {
       return integer_result(bigint_quotient(integer_to_bigint(a), integer_to_bigint(b)), a, b)
@@ -104,7 +106,9 @@ fn modulo(any a, any b) any {
 
 @noinline
 fn modulo_slowly(any a, any b) any {
-   if has_floats() && float_operands(a, b) { return float_modulo(number_to_float(a), number_to_float(b)) }
+   if has_floats() && float_operands(a, b) {
+      return float_modulo(number_to_float(a), number_to_float(b))
+   }
    if (is_bigint(a) || is_bigint(b)) && both_integers(a, b) {
       return integer_result(bigint_modulo(integer_to_bigint(a), integer_to_bigint(b)), a, b)
    }

@@ -71,7 +71,9 @@ fn bind_keyword(tuple bound, str names, Kwarg keyword, bool variadic) bool {
    for(mut at = 0 at < list_len(parameters) - 1 ++at){
       def str parameter = parameters[at]
       if parameter != keyword.name && parameter != keyword.name + "=" { continue }
-      if !is_absent(value_at(bound, at)) { panic_with_text(f"the argument `{keyword.name}` is given twice") }
+      if !is_absent(value_at(bound, at)) {
+         panic_with_text(f"the argument `{keyword.name}` is given twice")
+      }
       put_value(bound, at, keyword.value)
       return true
    }

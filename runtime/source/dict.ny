@@ -100,7 +100,9 @@ fn dict_find_int(dict d, int key) int {
 }
 
 @inline
-fn is_immediate_int(any value, int n) bool { (bits_of(value) & 1) != 0 && (bits_of(value) >> 1) == n }
+fn is_immediate_int(any value, int n) bool {
+   (bits_of(value) & 1) != 0 && (bits_of(value) >> 1) == n
+}
 
 ;; The three searches differ in how they compare keys, so that a program with int or string keys
 ;; does not reach the equality of containers.

@@ -27,7 +27,9 @@ fn encode_word(Text out, int word) {
 fn encode_value(Text out, any value, int depth) {
    if depth > DEEPEST_ENCODED { panic_with_text("the value is nested too deeply, or holds itself") }
    if is_function(value) || is_ptr(value) || is_kwarg(value) {
-      panic_with_text("a function, a pointer or a task cannot be a constant, or be given to the host")
+      panic_with_text(
+         "a function, a pointer or a task cannot be a constant, or be given to the host",
+      )
    }
    if is_nil(value) {
       encode_word(out, KIND_NIL)
@@ -98,9 +100,13 @@ fn decode_value(Encoded source, int depth) any {
    if kind == KIND_RANGE { return range_new(first, decode_word(source), decode_word(source)) }
    if kind == KIND_BYTES { return bytes_from_memory(decode_bytes(source, first), first) }
    if kind == KIND_STR { return str_from_memory(decode_bytes(source, first), first) }
-   if kind == KIND_BIGINT { return decode_integer(str_from_memory(decode_bytes(source, first), first)) }
+   if kind == KIND_BIGINT {
+      return decode_integer(str_from_memory(decode_bytes(source, first), first))
+   }
 
-   if depth == DEEPEST_ENCODED || !less_unsigned(first, source.left / 8 + 1) { malformed_encoding() }
+   if depth == DEEPEST_ENCODED || !less_unsigned(first, source.left / 8 + 1) {
+      malformed_encoding()
+   }
    def list items = list_new(first)
    for(mut at = 0 at < first ++at){ list_append(items, decode_value(source, depth + 1)) }
    assemble(kind, items)

@@ -12,7 +12,7 @@ struct Spec {
    int precision,
    int at,
    bool alternate,
-   bool zeros
+   bool zeros,
 }
 
 extern "intrinsic" {

@@ -82,4 +82,6 @@ fn kept_value(int number) any {
 fn kept_text(int number) str { kept_value(number) ?? "" }
 
 ;; An operand of `asm` whose type was not known.
-fn assembly_word(any value) int { is_ptr(value) ? ptr_to_int(as_ptr(value)) : expect_int(value, "int") }
+fn assembly_word(any value) int {
+   is_ptr(value) ? ptr_to_int(as_ptr(value)) : expect_int(value, "int")
+}

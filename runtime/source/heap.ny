@@ -204,7 +204,9 @@ fn raw_allocate_zeroed(int size) ptr {
 
 fn raw_size(ptr block) int { peek64(block - 8) }
 
-fn pin(ptr cell, int change) { poke16(span_of(cell) + PINNED, peek16(span_of(cell) + PINNED) + change) }
+fn pin(ptr cell, int change) {
+   poke16(span_of(cell) + PINNED, peek16(span_of(cell) + PINNED) + change)
+}
 
 ;; The next collection takes the cell back.
 fn raw_free(ptr block) {

@@ -45,7 +45,11 @@ fn report_panic() never {
       write_str(2, ": ")
    }
    write_str(2, "panic: ")
-   if is_thrown(pending) { write_value(2, as_thrown(pending).value) } else { write_str(2, as_str(pending)) }
+   if is_thrown(pending) {
+      write_value(2, as_thrown(pending).value)
+   } else {
+      write_str(2, as_str(pending))
+   }
    fail("\n")
 }
 

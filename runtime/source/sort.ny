@@ -121,7 +121,9 @@ fn order_of_ranks(Buffer ranks, int count) Buffer {
 fn list_arranged(list items, Buffer order) list {
    def int count = list_len(items)
    def list arranged = list_new(count)
-   for(mut at = 0 at < count ++at){ list_append(arranged, list_item(items, position_in(order, at))) }
+   for(mut at = 0 at < count ++at){
+      list_append(arranged, list_item(items, position_in(order, at)))
+   }
    arranged
 }
 

@@ -36,7 +36,9 @@ fn untag_int(any value) int {
 }
 
 @inline
-fn holds_int(any value) bool { (bits_of(value) & 1) != 0 || holds_object(value, KIND_INT, KIND_INT) }
+fn holds_int(any value) bool {
+   (bits_of(value) & 1) != 0 || holds_object(value, KIND_INT, KIND_INT)
+}
 
 @inline
 fn tag_float(f64 value) any {

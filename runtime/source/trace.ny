@@ -73,7 +73,11 @@ fn sketch(Text line, any value, int nesting) {
       text_bool(line, as_bool(value))
    } elif is_bigint(value) {
       def bigint n = as_bigint(value)
-      if bigint_bit_length(n) > TRACED_BITS { text_str(line, "<bigint>") } else { text_bigint(line, n, 10) }
+      if bigint_bit_length(n) > TRACED_BITS {
+         text_str(line, "<bigint>")
+      } else {
+         text_bigint(line, n, 10)
+      }
    } elif is_ptr(value) {
       text_str(line, as_ptr(value) ? "<ptr>" : "nil")
    } elif is_list(value) {
@@ -86,7 +90,9 @@ fn sketch(Text line, any value, int nesting) {
       sketch_entries(line, as_dict(value), true, nesting)
    } elif is_record(value) {
       text_str(line, record_name(value))
-      if record_size(value) >= 0 { sketch_items(line, value, record_size(value), "(", ")", nesting) }
+      if record_size(value) >= 0 {
+         sketch_items(line, value, record_size(value), "(", ")", nesting)
+      }
    } else {
       text_str(line, summary(value))
    }
@@ -102,7 +108,9 @@ fn sketch_str(Text line, str s) {
 fn sketch_items(Text line, any items, int count, str open, str close, int nesting) {
    text_str(line, open)
    for(mut at = 0 at < count && sketches_item(line, at, nesting) ++at){
-      sketch(line, is_record(items) ? record_field(items, at) : iteration_item(items, at), nesting + 1)
+      sketch(
+         line, is_record(items) ? record_field(items, at) : iteration_item(items, at), nesting + 1,
+      )
    }
    text_str(line, close)
 }

@@ -181,11 +181,11 @@ fn system_window_open(i32 width, i32 height, ptr title, i32 size) i32 { 0 }
 
 fn system_window_size() i32 { 0 }
 
-fn system_window_draw(ptr commands, i32 size) { }
+fn system_window_draw(ptr commands, i32 size) {}
 
 fn system_window_event() i32 { 0 }
 
-fn system_window_close() { }
+fn system_window_close() {}
 
 ;; Time and entropy
 
