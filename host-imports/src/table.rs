@@ -46,6 +46,8 @@ pub enum Capability {
     Entropy,
     Terminal,
     Window,
+    /// Which files a module then reaches is up to the host. Unless it is told, there are none.
+    Files,
 }
 
 /// Every function of [`MODULE`].
@@ -198,6 +200,70 @@ pub const IMPORTS: &[Import] = &[
         capability: Capability::Window,
         doc: "Closes the window.",
     },
+    Import {
+        name: "file_read",
+        parameters: &[("path", Type::Pointer), ("path_size", Type::I32)],
+        result: Some(Type::I32),
+        capability: Capability::Files,
+        doc: "Reads a whole file, and holds its bytes for `file_take`. Gives their number, or an \
+              error.",
+    },
+    Import {
+        name: "file_list",
+        parameters: &[("path", Type::Pointer), ("path_size", Type::I32)],
+        result: Some(Type::I32),
+        capability: Capability::Files,
+        doc: "As `file_read`, for the names in a folder. A zero byte follows each.",
+    },
+    Import {
+        name: "file_take",
+        parameters: &[("data", Type::Pointer), ("capacity", Type::I32)],
+        result: Some(Type::I32),
+        capability: Capability::Files,
+        doc: "Copies up to `capacity` of the bytes that are held, and drops them all. Gives the \
+              number copied.",
+    },
+    Import {
+        name: "file_write",
+        parameters: &[
+            ("path", Type::Pointer),
+            ("path_size", Type::I32),
+            ("data", Type::Pointer),
+            ("size", Type::I32),
+            ("append", Type::I32),
+        ],
+        result: Some(Type::I32),
+        capability: Capability::Files,
+        doc: "Replaces a file's bytes, or with 1 adds to them. May create the file. Gives 0, or \
+              an error.",
+    },
+    Import {
+        name: "file_kind",
+        parameters: &[("path", Type::Pointer), ("path_size", Type::I32)],
+        result: Some(Type::I32),
+        capability: Capability::Files,
+        doc: "Gives 0 if the path leads nowhere, 1 for a file, 2 for a folder and 3 for anything \
+              else; plus 4 if it names a symbolic link.",
+    },
+    Import {
+        name: "file_remove",
+        parameters: &[("path", Type::Pointer), ("path_size", Type::I32)],
+        result: Some(Type::I32),
+        capability: Capability::Files,
+        doc: "Removes anything but a folder. Gives 0, or an error.",
+    },
+    Import {
+        name: "file_rename",
+        parameters: &[
+            ("from", Type::Pointer),
+            ("from_size", Type::I32),
+            ("to", Type::Pointer),
+            ("to_size", Type::I32),
+        ],
+        result: Some(Type::I32),
+        capability: Capability::Files,
+        doc: "Moves a file or a folder. Gives 0, or an error.",
+    },
 ];
 
 impl Capability {
@@ -210,6 +276,7 @@ impl Capability {
         Self::Entropy,
         Self::Terminal,
         Self::Window,
+        Self::Files,
     ];
 
     pub fn name(self) -> &'static str {
@@ -222,6 +289,7 @@ impl Capability {
             Self::Entropy => "entropy",
             Self::Terminal => "terminal",
             Self::Window => "window",
+            Self::Files => "files",
         }
     }
 }

@@ -16,7 +16,8 @@ mut int allowance = 0x80000
 fn collect() {
    epoch = epoch == PERMANENT - 1 ? 1 : epoch + 1
    end_runs()
-   if heap_end != 0 { mark_from_roots() }
+   if heap_end != 0 { mark_from(ptr_to_int(roots_start()), ptr_to_int(roots_end())) }
+   if has_lock() { mark_other_threads() }
    def int kept = sort_spans() + (ptr_to_int(roots_end()) - ptr_to_int(roots_start()))
    allowance = int_max(int_max(kept, LEAST_ALLOWANCE), int_min(kept * 8, AMPLE_ALLOWANCE))
 }
@@ -33,13 +34,14 @@ fn end_runs() {
    }
 }
 
-fn mark_from_roots() {
+;; Marks all that the values between two addresses reach.
+fn mark_from(int first_root, int end_of_roots) {
    def int mark = epoch
    def int bottom = heap_end
    mut int top = bottom
    mut int limit = bottom
-   mut int at = ptr_to_int(roots_start())
-   mut int stop = ptr_to_int(roots_end())
+   mut int at = first_root
+   mut int stop = end_of_roots
    while true {
       for(mut int word = at word < stop word += 8){
          def int bits = peek64(int_to_ptr(word))

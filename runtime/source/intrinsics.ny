@@ -122,6 +122,7 @@ extern "intrinsic" {
    ;; The shadow stack holds every root, from `roots_start` up to `roots_end`.
    fn roots_start() ptr
    fn roots_end() ptr
+   fn set_roots_end(ptr end)
    ;; Where the heap may start, and where the memory that it can use ends.
    fn heap_start() ptr
    fn memory_end() int
@@ -132,9 +133,32 @@ extern "intrinsic" {
    fn stack_pointer() ptr
    fn stack_limit() ptr
    fn set_stack_limit(ptr limit)
+   ;; Native only. Uninitialized memory of a constant size, which lasts until the function returns.
+   fn frame_bytes(int size) ptr
+   ;; Native only. The address that C has for a function of the runtime or for an extern, by name.
+   fn symbol_address(fnptr function) ptr
    ;; The system and the processor of the target, as `OS` and `ARCH` give them.
    fn target_os() str
    fn target_arch() str
+}
+
+;; The first three are constants. What `if` guards with one that is false is not compiled, so it
+;; may call the others, which only native targets have, as `system_x`.
+extern "intrinsic" {
+   fn is_native() bool
+   ;; Whether C can call the module, on any thread; whether that is so or it starts threads.
+   fn has_callbacks() bool
+   fn has_lock() bool
+
+   fn process_id() int
+   fn working_folder() str
+   fn spawn_thread(fnptr function, list arguments, bool is_joinable) any
+   fn join_thread(any spawned) any
+   fn this_thread() int
+   fn wait_on(any object, bool is_urgent) bool
+   fn wake(any object) bool
+   fn poll()
+   fn mark_other_threads()
 }
 
 ;; Lowering writes these for each program, from the types that it declares.
@@ -178,4 +202,11 @@ extern "nytrix_v1" {
    fn host_window_draw(ptr commands, i32 size) as "window_draw"
    fn host_window_event() i32 as "window_event"
    fn host_window_close() as "window_close"
+   fn host_file_read(ptr path, i32 path_size) i32 as "file_read"
+   fn host_file_list(ptr path, i32 path_size) i32 as "file_list"
+   fn host_file_take(ptr data, i32 capacity) i32 as "file_take"
+   fn host_file_write(ptr path, i32 path_size, ptr data, i32 size, i32 append) i32 as "file_write"
+   fn host_file_kind(ptr path, i32 path_size) i32 as "file_kind"
+   fn host_file_remove(ptr path, i32 path_size) i32 as "file_remove"
+   fn host_file_rename(ptr from, i32 from_size, ptr to, i32 to_size) i32 as "file_rename"
 }

@@ -97,6 +97,7 @@ impl Sandbox {
                     "read" | "input_ready" => "standard input",
                     name if name.starts_with("terminal_") => "the terminal",
                     name if name.starts_with("window_") => "a window",
+                    name if name.starts_with("file_") => "files",
                     "arg_count" | "arg_read" => "the program's arguments",
                     "env_count" | "env_read" => "environment variables",
                     "entropy" => "random numbers",

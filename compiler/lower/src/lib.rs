@@ -7,6 +7,7 @@ mod interface;
 mod objects;
 mod symbols;
 mod system;
+mod threads;
 
 pub use constants::{CONSTANT_STREAM, RecordKinds};
 pub use symbols::{Lowerer, Purpose};

@@ -12,6 +12,7 @@ use nytrix_sema::{FunctionId, GlobalId, RecordId, Role, Sema, Type};
 use rustc_hash::FxHashMap;
 
 use crate::objects::Shape;
+use crate::threads::Threading;
 use crate::{RecordKinds, body};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,6 +58,7 @@ pub struct Lowerer<'s, 'a> {
     pub(crate) bare_variants: FxHashMap<u32, DataId>,
     /// The names that a site's file number stands for.
     pub file_names: Vec<String>,
+    pub(crate) threading: Threading,
     functions: FxHashMap<Symbol, FuncId>,
     symbols: FxHashMap<FuncId, Symbol>,
     globals: FxHashMap<GlobalId, nyir::GlobalId>,
@@ -84,6 +86,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             shapes: FxHashMap::default(),
             strings: FxHashMap::default(),
             bare_variants: FxHashMap::default(),
+            threading: Threading::default(),
             functions: FxHashMap::default(),
             symbols: FxHashMap::default(),
             globals: FxHashMap::default(),
@@ -125,6 +128,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             }
             let declared = self.module.functions[id].declaration();
             self.module.functions[id] = body::lower(self, symbol, declared);
+            self.threading.note_defined(id, &self.module.functions[id].name);
         }
     }
 
@@ -146,10 +150,11 @@ impl<'s, 'a> Lowerer<'s, 'a> {
     /// Drops the bodies that describe less of the program than there now is.
     pub fn refresh(&mut self) -> bool {
         let extent = self.extent();
-        let stale: Vec<_> = self.descriptions.extract_if(.., |(_, seen)| *seen != extent).collect();
-        stale.iter().for_each(|&(id, _)| {
-            self.module.functions[id] = self.module.functions[id].declaration()
-        });
+        let descriptions = self.descriptions.extract_if(.., |(_, seen)| *seen != extent);
+        let stale: Vec<_> = descriptions.map(|(id, _)| id).chain(self.threading.stale()).collect();
+        for &id in &stale {
+            self.module.functions[id] = self.module.functions[id].declaration();
+        }
         !stale.is_empty()
     }
 

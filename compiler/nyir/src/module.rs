@@ -88,6 +88,9 @@ impl Module {
 
     /// The import module of `extern "host"`. Its functions may call the exports.
     pub const HOST: &str = "host";
+    /// The runtime function that a thread calls when it has got the lock, for which others may have
+    /// had it. A module that needs no lock lacks it.
+    pub const SWITCH: &str = "switch_to";
 
     /// Whether this is a WASI command, whose entry function passes the exit status to the host.
     pub fn is_command(&self) -> bool {

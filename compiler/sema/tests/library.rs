@@ -20,8 +20,9 @@ impl Evaluator for Nothing {
 #[test]
 fn every_declaration_checks() {
     let library = Library::default();
-    let targets = [Target::Wasm32, Target::Wasm32Wasi, Target::X86_64Linux, Target::Aarch64Macos];
-    targets.into_iter().for_each(|target| check_for(target, &library));
+    let native = [Target::X86_64Linux, Target::Aarch64Macos, Target::X86_64Windows];
+    let targets = [Target::Wasm32, Target::Wasm32Wasi].into_iter().chain(native);
+    targets.for_each(|target| check_for(target, &library));
 }
 
 fn check_for(target: Target, library: &Library) {

@@ -23,39 +23,22 @@ def int WASI_CHARACTER_DEVICE = 2
 def int WASI_RIGHT_TO_SEEK = 4
 def int WASI_WALL_CLOCK = 0
 def int WASI_MONOTONIC_CLOCK = 1
-def int CLOSED_PIPE_STATUS = 141
 
 ;; For the arguments and results of one call at a time.
 fn wasi_scratch() ptr { reserve(96) }
 
 ;; Output
 
-def int OUTPUT_CAPACITY = 16384
-
-mut int held_output = 0
 ;; The engine ends a program that exhausts the call stack, and what is held is then lost. So the
 ;; first lines go out one by one, and only a program that writes more has them gathered.
 mut int unheld_lines = 256
 
-fn output_buffer() ptr { reserve(OUTPUT_CAPACITY) }
-
-@noinline
-fn system_write(i32 stream, ptr data, i32 size) {
-   if stream != 1 || size > OUTPUT_CAPACITY - held_output { flush_output() }
-   if stream != 1 || size > OUTPUT_CAPACITY { return deliver(stream, data, size) }
-   copy_memory(output_buffer() + held_output, data, size)
-   held_output += size
+@inline
+fn flush_if_due(ptr data, int size) {
    if unheld_lines > 0 && size > 0 && peek8(data + (size - 1)) == 10 {
       flush_output()
       if !is_terminal(1) { unheld_lines -= 1 }
    }
-}
-
-@noinline
-fn flush_output() {
-   def int size = held_output
-   held_output = 0
-   deliver(1, output_buffer(), size)
 }
 
 ;; The null device is a character device too, but one that can seek.
@@ -141,12 +124,7 @@ fn new_text_table(int count, int text_size) ptr {
 fn texts_of(ptr table) ptr { table + (peek32(table) * 4 + 4) }
 
 fn read_text_table(ptr table, int index, ptr data, int capacity) int {
-   if !less_unsigned(index, peek32(table)) { return -1 }
-   def ptr start = peek_ptr(table + (index * 4 + 4))
-   mut int size = 0
-   while peek8(start + size) != 0 { size += 1 }
-   copy_memory(data, start, int_min(size, capacity))
-   size
+   read_text_at(table + 4, peek32(table), index, data, capacity)
 }
 
 fn system_arg_count() i32 { peek32(wasi_arguments()) }
@@ -161,7 +139,7 @@ fn system_env_read(i32 index, ptr data, i32 capacity) i32 {
    read_text_table(wasi_environment(), index, data, capacity)
 }
 
-;; WASI has no windows, and can neither measure a terminal nor take its keys one by one.
+;; WASI can neither measure a terminal nor take its keys one by one.
 
 fn system_input_ready() i32 {
    flush_output()
@@ -171,21 +149,6 @@ fn system_input_ready() i32 {
 fn system_terminal_size() i32 { 0 }
 
 fn system_terminal_mode(i32 raw) { flush_output() }
-
-fn system_terminal_draw(ptr data, i32 size) {
-   flush_output()
-   deliver(1, data, size)
-}
-
-fn system_window_open(i32 width, i32 height, ptr title, i32 size) i32 { 0 }
-
-fn system_window_size() i32 { 0 }
-
-fn system_window_draw(ptr commands, i32 size) {}
-
-fn system_window_event() i32 { 0 }
-
-fn system_window_close() {}
 
 ;; Time and entropy
 

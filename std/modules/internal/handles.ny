@@ -16,6 +16,11 @@ struct timer {
    fn _text(self t) str { "<timer>" }
 }
 
+struct thread {
+   any _spawned,
+   fn _text(self t) str { "<thread>" }
+}
+
 struct mutex {
    bool _locked,
    fn _text(self m) str { "<mutex>" }

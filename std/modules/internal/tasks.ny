@@ -5,7 +5,8 @@ def int _RUNNING = 1
 def int _RETURNED = 2
 def int _PANICKED = 3
 
-;; `outcome` is the result or the panic. An await that finds a `delay` calls it before it returns.
+;; `outcome` is the result or the panic; where there are threads, first the one that runs the job.
+;; An await that finds a `delay` calls it before it returns.
 struct _Job { fnptr f, list arguments, int state, any outcome, ?fnptr delay, ?_Job next }
 
 ;; What a program holds. A pattern tells it from a struct of the program that has the same name. The
@@ -47,6 +48,9 @@ fn _state_of(_Job job) int { job.state }
 
 fn _finish(_Job job) any {
    while job.state == _QUEUED { run_next() }
+   if rt.has_lock() {
+      while job.state == _RUNNING && job.outcome != rt.this_thread() && rt.wait_on(job, false) {}
+   }
    if job.state == _RUNNING { panic("deadlock: the awaited task is itself waiting for this one") }
    if job.state == _PANICKED { panic(job.outcome) }
    def ?fnptr delay = job.delay
@@ -62,12 +66,16 @@ fn run_next() bool {
    if job.next == nil { _newest = nil }
    job.next = nil
    job.state = _RUNNING
+   if rt.has_lock() { job.outcome = rt.this_thread() }
    try {
       job.outcome = rt.apply(job.f, job.arguments)
       job.state = _RETURNED
    } catch thrown {
       job.outcome = thrown
       job.state = _PANICKED
+   }
+   if rt.has_lock() {
+      while rt.wake(job) {}
    }
    true
 }

@@ -1,5 +1,5 @@
-;; 64-bit cells of raw memory. With one thread, plain loads and stores are atomic. `offset` is in
-;; bytes.
+;; 64-bit cells of raw memory. Threads never change turns inside the library, so plain loads and
+;; stores are atomic. `offset` is in bytes.
 
 fn atomic_i64(int initial = 0) ptr {
    "A new cell, for the program to free."
@@ -16,6 +16,8 @@ fn atomic_free(ptr p) {
 
 fn atomic_load(ptr p, int offset = 0) int {
    "The value of a cell."
+   ;; The loop around this may be waiting for a thread of C's, and then has no poll of its own.
+   if rt.has_callbacks() { rt.poll() }
    load64_i(p, offset)
 }
 
@@ -33,7 +35,9 @@ fn atomic_exchange(ptr p, int v, int offset = 0) int {
 
 fn atomic_add(ptr p, int n = 1, int offset = 0) int {
    "Adds to a cell, and gives the value before."
-   atomic_exchange(p, atomic_load(p, offset) + n, offset)
+   def int before = atomic_load(p, offset)
+   atomic_store(p, before + n, offset)
+   before
 }
 
 fn atomic_sub(ptr p, int n = 1, int offset = 0) int {

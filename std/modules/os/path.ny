@@ -1,5 +1,8 @@
 ;; Paths as text. Nothing here looks at a file.
 
+use std.internal.files as files
+use std.os.prim as prim
+
 fn sep() str {
    "The separator of the target."
    IS_WINDOWS ? "\\" : "/"
@@ -65,4 +68,20 @@ fn splitext(str p) list {
    def str extension = extname(p)
    def str path = p.endswith(extension) ? p : normalize(p)
    [rt.str_span(path, 0, path.len - extension.len), extension]
+}
+
+fn temp_dir() str {
+   "The folder for temporary files: `TMPDIR`, `TMP`, `TEMP`, or else `/tmp`."
+   _setting("TMPDIR") ?? _setting("TMP") ?? _setting("TEMP") ?? "/tmp"
+}
+
+fn home_dir() str {
+   "The user's folder: `HOME`, on Windows also `USERPROFILE`, or else the working folder."
+   _setting("HOME") ?? (IS_WINDOWS ? _setting("USERPROFILE") : nil) ?? files.getcwd()
+}
+
+;; A variable that is empty counts as not set.
+fn _setting(str name) ?str {
+   def any value = prim.env(name)
+   value == "" ? nil : value
 }

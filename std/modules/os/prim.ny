@@ -20,6 +20,11 @@ fn arch() str {
    ARCH
 }
 
+fn pid() int {
+   "The number of this process; 1 in WebAssembly."
+   rt.is_native() ? rt.process_id() : 1
+}
+
 fn environ() list {
    "Every environment variable, as `NAME=value`."
    def list variables = []

@@ -34,7 +34,7 @@ impl Body<'_, '_, '_> {
         self.zero(Type::Never)
     }
 
-    fn is_intrinsic(&self, function: FunctionId) -> bool {
+    pub(super) fn is_intrinsic(&self, function: FunctionId) -> bool {
         matches!(&self.lowerer.sema.functions[function].role, Role::Extern(library) if library == "intrinsic")
     }
 
@@ -95,7 +95,7 @@ impl Body<'_, '_, '_> {
         }
     }
 
-    pub(super) fn call(&mut self, call: &Call) -> Operand {
+    pub(super) fn call(&mut self, call: &Call, is_value_used: bool) -> Operand {
         if let [(constructor, _), (size, _)] = &call.arguments[..]
             && self.is_intrinsic(call.function)
             && self.lowerer.sema.functions[call.function].name == "with_tail"
@@ -107,7 +107,17 @@ impl Body<'_, '_, '_> {
                 ..self.construct(*record, *variant, fields, Some(size))
             };
         }
-        let closure = call.closure.as_ref().map(|closure| self.expression(closure).value);
+        if let [(argument, _)] = &call.arguments[..]
+            && self.is_intrinsic(call.function)
+            && self.lowerer.sema.functions[call.function].name == "symbol_address"
+            && let ExprKind::Function(named) = argument.kind
+        {
+            let symbol = Op::Func(self.lowerer.declare(Symbol::Function(named)));
+            let value = self.ir.function.floating(symbol, self.lowerer.pointer);
+            return Operand { value, ty: Type::PTR };
+        }
+        let callee = call.closure.as_ref().map(|closure| self.expression(closure));
+        let closure = callee.map(|callee| callee.value);
         let signature = self.lowerer.sema.signature(call.function);
         let mut given = vec![None; signature.parameters.len()];
         for (argument, index) in &call.arguments {
@@ -129,12 +139,18 @@ impl Body<'_, '_, '_> {
             });
             arguments.push(argument);
         }
+        // `comptime` has one thread, on which such a call simply runs.
+        let is_thread = self.lowerer.sema.functions[call.function].has_attribute("thread");
+        if is_thread && self.lowerer.target().is_native() {
+            return self.call_on_thread(call, callee, &arguments, is_value_used);
+        }
         match self.restart.clone().filter(|_| call.is_tail && !self.is_guarded()) {
             Some((start, parameters)) => {
                 parameters
                     .into_iter()
                     .zip(arguments)
                     .for_each(|(parameter, argument)| self.set_local(parameter, argument));
+                self.poll();
                 self.ir.end(Terminator::Jump(start));
                 self.zero(Type::Never)
             }

@@ -151,6 +151,9 @@ impl Body<'_, '_, '_> {
     ) -> Operand {
         let mut merge = self.merge(ty);
         for (test, body) in branches {
+            if self.is_ruled_out(test) {
+                continue;
+            }
             let next = self.enter_if(test);
             let value = self.expression_as(body, ty);
             self.arrive(&mut merge, value);
@@ -170,6 +173,7 @@ impl Body<'_, '_, '_> {
         self.scopes.pop();
         self.ir.enter(next);
         self.statement(step);
+        self.poll();
         self.ir.end_then(Terminator::Jump(header), end);
     }
 }

@@ -90,7 +90,7 @@ impl Body<'_, '_, '_> {
             ExprKind::Negate(operand) => self.negate(operand),
             ExprKind::Complement(operand) => self.complement(operand),
             ExprKind::Binary(op, operands) => self.binary(*op, operands),
-            ExprKind::Call(call) => self.call(call),
+            ExprKind::Call(call) => self.call(call, ty != Type::Nil),
             ExprKind::CallValue(callee, arguments) => self.call_value(callee, arguments),
             ExprKind::Runtime(name, arguments) => {
                 let arguments = self.all(arguments);

@@ -74,6 +74,9 @@ impl Body<'_, '_, '_> {
             {
                 self.ir.emit(Op::Is(kinds), arguments, Raw::I32)
             }
+            (_, []) if let Some(holds) = self.module_fact(function) => {
+                self.ir.constant(Raw::I32, holds.into())
+            }
             ("target_os", []) => return self.string(target.os().name()),
             ("target_arch", []) => return self.string(target.arch().name()),
             ("call_packed", &[closure, count, list]) => {
@@ -170,10 +173,14 @@ impl Body<'_, '_, '_> {
         Some(match (name, arguments) {
             ("pointer_size", []) => self.ir.int((self.lowerer.pointer.bits() / 8).into()),
             ("stack_pointer", []) => self.ir.emit(Op::StackPointer, &[], self.lowerer.pointer),
+            ("frame_bytes", &[size]) => {
+                self.ir.emit(Op::Scratch(self.constant_size(size)?), &[], self.lowerer.pointer)
+            }
             ("stack_limit", []) => self.volatile(Module::STACK_LIMIT, self.lowerer.pointer),
             ("set_stack_limit", &[limit]) => self.set_volatile(Module::STACK_LIMIT, limit),
             ("roots_start", []) => self.volatile(Module::ROOTS_START, self.lowerer.pointer),
             ("roots_end", []) => self.volatile(Module::ROOTS_END, self.lowerer.pointer),
+            ("set_roots_end", &[end]) => self.set_volatile(Module::ROOTS_END, end),
             ("heap_start", []) => self.ir.function.floating(Op::HeapStart, self.lowerer.pointer),
             ("reserve", &[size]) => {
                 let data = self.lowerer.module.data.push(Data::zeroed(self.constant_size(size)?));

@@ -11,6 +11,7 @@ mod crossing;
 mod descriptions;
 mod expressions;
 mod intrinsics;
+mod threads;
 mod tracing;
 mod unwinding;
 mod variables;

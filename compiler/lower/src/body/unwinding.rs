@@ -130,6 +130,9 @@ impl Body<'_, '_, '_> {
         let Some((position, &mut Label { block, depth, .. })) = self.find_label(name) else {
             return;
         };
+        if depth.is_some() {
+            self.poll();
+        }
         // Going forward, the `defer`s that the label's own block has registered stay.
         let own = self.scopes[position + 1..]
             .iter()

@@ -35,6 +35,7 @@ pub struct Summaries {
 impl Summaries {
     pub fn of(module: &Module, graph: &CallGraph) -> Self {
         let collector = module.runtime_function("collect");
+        let switch = module.runtime_function(Module::SWITCH);
         let mut summaries = Self { functions: Table::new(), indirect: Effects::default() };
         // Each call, and whether its function can return after it.
         let mut calls: Table<FuncId, Vec<(Op, bool)>> = Table::new();
@@ -42,7 +43,7 @@ impl Summaries {
             let own = &mut summaries.functions[id];
             own.collects = Some(id) == collector;
             own.writes = if function.import.is_some() { Alias::RAW.overlapping() } else { 0 };
-            if function.may_reenter() {
+            if function.may_reenter() || Some(id) == switch {
                 (own.collects, own.writes) = (true, Effects::ALL_WRITES);
             }
             let returning = Cfg::of(function).returning_blocks(function);

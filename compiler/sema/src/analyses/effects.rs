@@ -154,7 +154,7 @@ impl Search<'_, '_> {
         let module = self.sema.modules[function.module].name.as_str();
         let effects = match &function.role {
             Role::Extern(_) if !function.is_library() => return FFI,
-            _ if !function.is_library() => 0,
+            _ if !function.is_library() => THREAD * u8::from(function.has_attribute("thread")),
             Role::Extern(library) => return if library.starts_with("nytrix_") { IO } else { 0 },
             _ if matches!(module, "std.internal.tasks" | "std.os.async" | "std.os.thread") => {
                 return THREAD;

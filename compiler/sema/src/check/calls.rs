@@ -110,8 +110,10 @@ impl Checker<'_, '_> {
                 format!("calling the extern function `{}`", function.name)
             }
             _ if function.is_library() && !self.in_library() => {
-                let feature =
-                    function.syntax.attribute("unavailable")?.arguments.first()?.value.as_text()?;
+                let attribute = function.syntax.attribute("unavailable")?;
+                let kind = if self.sema.settings.target.is_native() { "native" } else { "wasm" };
+                attribute.names().find(|name| name.text == kind)?;
+                let feature = attribute.arguments.first()?.value.as_text()?;
                 format!("`{}` needs {feature}, which", function.name)
             }
             _ => return None,
@@ -176,9 +178,13 @@ impl Checker<'_, '_> {
                 .collect(),
             Err(failed) => return *failed,
         };
-        let ty = signature
-            .result
-            .unwrap_or_else(|| self.sema.read(Inferred::Result(function), self.root));
+        let is_thread = self.sema.functions[function].has_attribute("thread");
+        let ty = match signature.result {
+            // The caller may go on even if the thread never ends, or wait for one with no result.
+            None | Some(Type::Nil | Type::Never) if is_thread => Type::Any,
+            Some(declared) => declared,
+            None => self.sema.read(Inferred::Result(function), self.root),
+        };
         Expr::new(
             ty,
             span,

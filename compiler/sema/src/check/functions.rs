@@ -66,10 +66,10 @@ impl Checker<'_, '_> {
             (self.sema.functions[function].syntax.clone(), self.sema.signature(function));
         let Some((block, syntax_errors)) = syntax.body.block() else { return };
         self.diagnostics.extend_from_slice(syntax_errors);
-        for attribute in
-            syntax.attributes.iter().filter(|attribute| attribute.name.text == "thread")
+        if let Some(attribute) = syntax.attribute("thread")
+            && !self.sema.settings.target.is_native()
         {
-            self.unsupported(&format!("`@{}`", attribute.name), attribute.name.span);
+            self.unsupported("`@thread`", attribute.name.span);
         }
 
         self.scopes.open();

@@ -15,6 +15,7 @@ impl Sema<'_> {
         let target = self.settings.target;
         let is_wanted = |folder| match folder {
             "native" => target.is_native(),
+            "standalone" => target != Target::Wasm32,
             "wasi" => target == Target::Wasm32Wasi,
             guard => target.guard(guard) == Some(true),
         };

@@ -28,6 +28,7 @@ mut f64 _view_height = 0.0
 mut int _frame_started = 0
 mut f64 _frame_seconds = 0.0
 
+@unavailable("a window", native)
 fn init_window(
    f64 width, f64 height, str title,
    any flags = 0, any vsync = false, any filter = false, any msaa = 4,
