@@ -12,12 +12,14 @@ mod formatter;
 mod generated;
 mod host;
 mod import_table;
+mod interop;
 mod llvm;
 mod memory;
 mod mode;
 mod native_mode;
 mod ny;
 mod pending;
+mod random;
 mod rough_input;
 mod round_trip;
 mod source_lines;
@@ -54,6 +56,7 @@ fn main() -> ExitCode {
         ("memory", memory::tests()),
         ("scale", folders::scale()),
         ("generated", generated::tests()),
+        ("interop", interop::tests()),
         ("cases", folders::cases()),
         ("examples", folders::examples()),
         ("docs", docs::tests()),

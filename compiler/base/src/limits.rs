@@ -21,3 +21,5 @@ pub const SOURCE_BYTES: usize = 64 << 20;
 pub const DIAGNOSTICS: usize = 1000;
 /// The parameters of one function. WebAssembly engines take 1000, and a closure needs one.
 pub const PARAMETERS: usize = 999;
+/// The structs that one C function takes by value. Each word of them is an argument in NYIR.
+pub const BYTES_BY_VALUE: u64 = 8192;

@@ -1,8 +1,9 @@
 //! Hands a finished module to the backend that the options ask for, and to no other.
 
 use nytrix_base::{Code, Diagnostic};
+use nytrix_lower::Lowerer;
 use nytrix_nyir::Module;
-use nytrix_sema::Assembler;
+use nytrix_sema::{Assembler, Sema};
 
 use crate::{Dumps, Options};
 
@@ -13,6 +14,27 @@ pub(crate) fn assembler(options: &Options) -> Option<&'static dyn Assembler> {
         crate::Backend::Llvm if options.target.is_native() => Some(&crate::assembler::Llvm),
         _ => None,
     }
+}
+
+/// Gives the functions that meet C the target's calling convention, whichever backend follows.
+#[cfg(feature = "native")]
+pub(crate) fn adapt_to_c(lowerer: &mut Lowerer, module: &mut Module, options: &Options) {
+    for (function, signature) in lowerer.settle_c_functions(module) {
+        nytrix_abi::adapt(module, options.target, function, &signature);
+    }
+}
+
+#[cfg(not(feature = "native"))]
+pub(crate) fn adapt_to_c(_: &mut Lowerer, _: &mut Module, _: &Options) {}
+
+#[cfg(feature = "native")]
+pub(crate) fn c_header(sema: &mut Sema, module: &Module) -> Option<String> {
+    sema.settings.library.then(|| crate::c_header::write(sema, module))
+}
+
+#[cfg(not(feature = "native"))]
+pub(crate) fn c_header(_: &mut Sema, _: &Module) -> Option<String> {
+    None
 }
 
 pub(crate) fn emit(

@@ -3,7 +3,7 @@
 use nytrix_nyir::interpreter::{self, Host, Outcome};
 pub use nytrix_opt::{Counts, PassReport};
 
-use crate::{Diagnostic, Stage};
+use crate::{Diagnostic, Library, Stage};
 
 /// The result of compiling or checking a program.
 #[derive(Debug, Default)]
@@ -54,12 +54,24 @@ pub struct Program {
     pub(crate) module: nytrix_nyir::Module,
     pub(crate) bytes: Vec<u8>,
     pub(crate) stages: Vec<Stage>,
+    pub(crate) libraries: Vec<Library>,
+    pub(crate) c_header: Option<String>,
 }
 
 impl Program {
     /// What the backend made: a WebAssembly module, an object file, or LLVM IR.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// What native code must be linked with besides the C library, in the order of the source.
+    pub fn libraries(&self) -> &[Library] {
+        &self.libraries
+    }
+
+    /// The declarations of a [library](crate::Options::library), in C99.
+    pub fn c_header(&self) -> Option<&str> {
+        self.c_header.as_deref()
     }
 
     /// The program after lowering and after each pass that changed it. Empty without

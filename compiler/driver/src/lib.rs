@@ -12,6 +12,10 @@
 mod assembler;
 mod backends;
 mod build;
+#[cfg(feature = "native")]
+mod c_header;
+#[cfg(feature = "native")]
+mod c_names;
 mod comptime;
 mod diagnostic;
 mod formatting;
@@ -24,6 +28,7 @@ pub use build::{Build, Counts, Dumps, PassReport, Program};
 pub use diagnostic::{Diagnostic, Fix, Location, Severity};
 pub use formatting::format;
 pub use inspection::{Completion, Hover, Inspection};
+pub use nytrix_sema::CLibrary as Library;
 pub use options::{
     Backend, DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError, Target,
 };

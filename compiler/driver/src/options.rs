@@ -44,6 +44,9 @@ pub struct Options {
     /// A native one needs this crate's feature `native`.
     pub target: Target,
     pub backend: Backend,
+    /// For a native target, make a library and not a program. Its C functions are those of the
+    /// entry file's `module` list.
+    pub library: bool,
     pub opt_level: OptLevel,
     /// Whatever the level, run O3 with more inlining and specialization across the whole program.
     pub whole_program: bool,

@@ -77,6 +77,7 @@ impl Compiler {
 fn settings(options: &Options) -> Settings {
     Settings {
         target: options.target,
+        library: options.library && options.target.is_native(),
         assembler: backends::assembler(options),
         strict_types: options.strict_types || options.safe_mode,
         ownership: if options.safe_mode { Ownership::Deny } else { options.ownership },
@@ -112,8 +113,10 @@ impl Job<'_> {
         let mut lowerer = new_lowerer(sema, start, options);
         let mut module = link(&mut lowerer, preset);
         module.interface = lowerer.interface(&module);
+        backends::adapt_to_c(&mut lowerer, &mut module, options);
         let file_names = lowerer.file_names;
         lowerer.errors.into_iter().for_each(|error| sema.report(error));
+        let c_header = backends::c_header(sema, &module);
         self.finished("lower");
         if sema.has_errors() {
             return None;
@@ -144,7 +147,8 @@ impl Job<'_> {
         let bytes = backends::emit(&module, options, &mut self.build.dumps);
         let bytes = bytes.map_err(|error| sema.report(error)).ok()?;
         self.finished("emit");
-        Some(Program { module, bytes, stages: stages.into_stages() })
+        let libraries = std::mem::take(&mut sema.c_libraries);
+        Some(Program { module, bytes, stages: stages.into_stages(), libraries, c_header })
     }
 
     fn dump_syntax(&mut self, sema: &Sema) {

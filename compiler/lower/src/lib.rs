@@ -2,6 +2,7 @@
 //! unwinding. A function gets its body only when the linker reaches it.
 
 mod body;
+mod c;
 mod constants;
 mod interface;
 mod objects;

@@ -11,6 +11,7 @@ use nytrix_sema::tree::ExprKind;
 use nytrix_sema::{FunctionId, GlobalId, RecordId, Role, Sema, Type};
 use rustc_hash::FxHashMap;
 
+use crate::c::{CFunctions, CSymbol};
 use crate::objects::Shape;
 use crate::threads::Threading;
 use crate::{RecordKinds, body};
@@ -38,6 +39,7 @@ pub(crate) enum Symbol {
     Export(FunctionId),
     /// The host's side of an `extern "host"` function.
     Import(FunctionId),
+    C(CSymbol),
 }
 
 pub struct Lowerer<'s, 'a> {
@@ -62,10 +64,11 @@ pub struct Lowerer<'s, 'a> {
     functions: FxHashMap<Symbol, FuncId>,
     symbols: FxHashMap<FuncId, Symbol>,
     globals: FxHashMap<GlobalId, nyir::GlobalId>,
-    static_closures: FxHashMap<FunctionId, DataId>,
+    pub(crate) c: CFunctions,
+    pub(crate) static_closures: FxHashMap<FunctionId, DataId>,
     names: FxHashMap<SmolStr, u32>,
     /// The functions that describe the program, with how much of it each has seen.
-    descriptions: Vec<(FuncId, (usize, usize))>,
+    descriptions: Vec<(FuncId, [usize; 3])>,
 }
 
 impl<'s, 'a> Lowerer<'s, 'a> {
@@ -90,6 +93,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             functions: FxHashMap::default(),
             symbols: FxHashMap::default(),
             globals: FxHashMap::default(),
+            c: CFunctions::default(),
             static_closures: FxHashMap::default(),
             names: FxHashMap::default(),
             descriptions: Vec::new(),
@@ -99,6 +103,8 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         lowerer.module.entry = lowerer.declare(Symbol::Entry(root));
         if purpose != Purpose::Comptime && lowerer.target() == Target::Wasm32 {
             lowerer.declare_interface();
+        } else if lowerer.is_library() {
+            lowerer.declare_library();
         }
         lowerer
     }
@@ -143,8 +149,9 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         }
     }
 
-    fn extent(&self) -> (usize, usize) {
-        (self.records.0.len(), self.sema.operators.len())
+    fn extent(&self) -> [usize; 3] {
+        let functions = if self.c.maps_callbacks { self.static_closures.len() } else { 0 };
+        [self.records.0.len(), self.sema.operators.len(), functions]
     }
 
     /// Drops the bodies that describe less of the program than there now is.
@@ -173,7 +180,8 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         let mut function = match symbol {
             Symbol::Entry(_) => {
                 let status = (self.target() != Target::Wasm32Wasi).then_some(Raw::I32);
-                let arguments = self.target().is_native().then(|| vec![Raw::I32, self.pointer]);
+                let has_main = self.target().is_native() && !self.is_library();
+                let arguments = has_main.then(|| vec![Raw::I32, self.pointer]);
                 nyir::Function::new("<start>".into(), arguments.unwrap_or_default(), status)
             }
             Symbol::Function(function) => self.declaration(function, None),
@@ -194,6 +202,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
                 outer.import = (symbol == Symbol::Import(function)).then_some(import);
                 outer
             }
+            Symbol::C(symbol) => self.c_declaration(symbol),
             Symbol::Thunk(function) => {
                 let name = format!("{}.<value>", self.sema.functions[function].name);
                 let mut thunk = nyir::Function::new(

@@ -28,6 +28,8 @@ pub struct Settings {
     pub target: Target,
     /// Present if the backend can take `asm`.
     pub assembler: Option<&'static dyn crate::Assembler>,
+    /// A native library, whose exports C calls.
+    pub library: bool,
     pub strict_types: bool,
     pub ownership: Ownership,
     /// Raw accesses through a block's owner must be proven inside it.
@@ -42,6 +44,7 @@ pub struct Sema<'a> {
     pub locals: PrimaryMap<LocalId, Local>,
     pub records: PrimaryMap<RecordId, Record>,
     pub operators: Vec<DeclaredOperator>,
+    pub c_libraries: Vec<crate::CLibrary>,
     pub(crate) library: &'a Library,
     pub(crate) files: &'a dyn Files,
     pub(crate) evaluator: &'a dyn Evaluator,
@@ -73,6 +76,7 @@ impl<'a> Sema<'a> {
             locals: PrimaryMap::new(),
             records: PrimaryMap::new(),
             operators: Vec::new(),
+            c_libraries: Vec::new(),
             library,
             files,
             evaluator,
@@ -115,6 +119,9 @@ impl<'a> Sema<'a> {
             analyses::effects::check(self);
             analyses::ownership::check(self);
             self.warn_of_unused_imports();
+            if self.settings.library {
+                self.check_c_exports();
+            }
         }
         start
     }

@@ -5,6 +5,7 @@
 
 mod analyses;
 mod assembler;
+mod c;
 mod check;
 mod comptime;
 mod context;
@@ -18,6 +19,7 @@ pub mod tree;
 mod types;
 
 pub use assembler::{Assembler, Constraints};
+pub use c::{CField, CLayout, CLibrary, CSignature, CType};
 pub use comptime::{Constant, Evaluation, Evaluator};
 pub use context::{Ownership, Sema, Settings};
 pub use entities::{

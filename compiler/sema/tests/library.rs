@@ -29,6 +29,7 @@ fn check_for(target: Target, library: &Library) {
     let settings = Settings {
         target,
         assembler: None,
+        library: false,
         strict_types: false,
         ownership: Ownership::Off,
         prove_accesses: false,

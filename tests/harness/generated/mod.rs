@@ -2,9 +2,9 @@
 
 mod program;
 
+use std::fs;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
-use std::{env, fs};
 
 use nytrix::{Compiler, MemoryFiles};
 use nytrix_host_imports::host::System;
@@ -15,8 +15,6 @@ use crate::mode::{self, Mode};
 use crate::native_mode::{self, Invocation, NativeMode};
 use crate::test::{Test, Verdict};
 
-/// Holds `FIRST..END`, for a longer search than every run can afford.
-const SEEDS_VARIABLE: &str = "NYTRIX_SEEDS";
 const USUAL_SEEDS: Range<u64> = 0..2;
 const FUNCTIONS: usize = 40;
 
@@ -28,13 +26,7 @@ const OPTIMIZED: [Mode; 3] = [
 const USUAL_NATIVE: [NativeMode; 3] = [native_mode::O0, native_mode::O3, native_mode::AARCH64_O3];
 
 pub fn tests() -> Vec<Test> {
-    let parse = |text: String| {
-        let (first, end) = text.split_once("..")?;
-        Some(first.parse().ok()?..end.parse().ok()?)
-    };
-    let seeds = env::var(SEEDS_VARIABLE).map_or(Some(USUAL_SEEDS), parse);
-    let seeds = seeds.unwrap_or_else(|| panic!("{SEEDS_VARIABLE} must be like 0..100"));
-    seeds.flat_map(tests_of_seed).collect()
+    crate::random::seeds(USUAL_SEEDS).flat_map(tests_of_seed).collect()
 }
 
 /// A program, and what it prints at O0 in wasmtime once a test has needed that.

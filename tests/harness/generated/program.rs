@@ -3,6 +3,8 @@
 //! Each function takes lists of ints `a` and `b`, lists of floats `x` and `y`, small ints `n` and
 //! `m`, an int `k` that is often near an end of the range, a `step` that is not 0, and a float `s`.
 
+use crate::random::Random;
+
 const PRELUDE: &str = include_str!("prelude.ny");
 const TYPED: &str =
     "list<int> a, list<int> b, list<f64> x, list<f64> y, int n, int m, int k, int step, f64 s";
@@ -182,14 +184,14 @@ const WILD_LOOPS: Templates = &[
 ];
 
 pub fn generate(seed: u64, functions: usize) -> String {
-    let mut writer = Writer { state: seed, ..Writer::default() };
+    let mut writer = Writer { random: Random::new(seed), ..Writer::default() };
     let functions: Vec<_> = (0..functions).map(|number| writer.function(number)).collect();
     format!("{PRELUDE}\n{}", functions.join("\n"))
 }
 
 #[derive(Default)]
 struct Writer {
-    state: u64,
+    random: Random,
     number: usize,
     is_typed: bool,
     /// Whether the function may have more than the loops that can be vectorized.
@@ -202,12 +204,8 @@ struct Writer {
 }
 
 impl Writer {
-    /// SplitMix64.
     fn below(&mut self, bound: usize) -> usize {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.state ^ self.state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ mixed >> 31) as usize % bound
+        self.random.below(bound)
     }
 
     fn one_in(&mut self, odds: usize) -> bool {

@@ -35,7 +35,9 @@ impl Body<'_, '_, '_> {
     }
 
     pub(super) fn is_intrinsic(&self, function: FunctionId) -> bool {
-        matches!(&self.lowerer.sema.functions[function].role, Role::Extern(library) if library == "intrinsic")
+        let function = &self.lowerer.sema.functions[function];
+        matches!(&function.role, Role::Extern(library) if library == "intrinsic")
+            && function.is_library()
     }
 
     /// With an argument for each parameter, of any type that converts to it.
@@ -96,6 +98,9 @@ impl Body<'_, '_, '_> {
     }
 
     pub(super) fn call(&mut self, call: &Call, is_value_used: bool) -> Operand {
+        if self.lowerer.is_adapted(call.function) {
+            return self.c_call(call);
+        }
         if let [(constructor, _), (size, _)] = &call.arguments[..]
             && self.is_intrinsic(call.function)
             && self.lowerer.sema.functions[call.function].name == "with_tail"

@@ -14,6 +14,8 @@ impl Body<'_, '_, '_> {
         match self.lowerer.sema.functions[function].name.clone().as_str() {
             "declared_operator" => self.declared_operator(),
             "record_build" => self.record_build(),
+            "callback_address" => self.map_callbacks(true),
+            "callback_at" => self.map_callbacks(false),
             "source_name" => {
                 let file = self.param(0, Type::INT);
                 for (name, number) in self.lowerer.file_names.clone().into_iter().zip(0..) {

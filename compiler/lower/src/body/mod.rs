@@ -2,6 +2,8 @@
 
 mod arithmetic;
 mod assembly;
+mod c_calls;
+mod c_entries;
 mod calls;
 mod closures;
 mod containers;
@@ -73,6 +75,7 @@ pub(crate) fn lower(
         Symbol::Getter(global) => body.getter(global),
         Symbol::Export(function) => body.export(function),
         Symbol::Import(_) => {}
+        Symbol::C(symbol) => body.c_symbol(symbol),
     }
     body.ir.finish()
 }
@@ -80,6 +83,9 @@ pub(crate) fn lower(
 impl Body<'_, '_, '_> {
     fn entry(&mut self, root: FunctionId) {
         let target = self.lowerer.target();
+        if self.lowerer.is_library() {
+            return self.library_entry(root);
+        }
         if target.is_native() {
             let count = self.ir.function.param(0);
             let count =
@@ -104,6 +110,9 @@ impl Body<'_, '_, '_> {
 
     fn function(&mut self, id: FunctionId) {
         self.result = self.lowerer.sema.result_type(id);
+        if self.lowerer.is_adapted(id) {
+            return self.c_function(id);
+        }
         let Some(body) = self.lowerer.sema.body(id) else {
             let is_host = !self.lowerer.sema.functions[id].is_library();
             return if is_host { self.host_call(id) } else { self.description(id) };

@@ -1,5 +1,6 @@
 //! Native code has no engine to stop a recursion, so it compares the stack pointer with a limit
-//! before a call that may recur. Other chains of calls are bounded, and fit below the limit.
+//! before a call that may recur. Other chains of calls are bounded, and fit below the limit. A
+//! recursion through C is checked where C comes back in.
 
 use nytrix_nyir::analysis::{CallGraph, Cfg, Dominators, Loops, cold_blocks};
 use nytrix_nyir::{
@@ -15,14 +16,11 @@ pub fn run(module: &mut Module) {
     let Some(limit) = module.global_named(Module::STACK_LIMIT) else { return };
     let Some(overflow) = module.runtime_function(OVERFLOW) else { return };
     let graph = CallGraph::of(module);
-    let functions = || module.functions.iter();
-    let reenters: Table<FuncId, bool> = functions().map(|(id, f)| (id, f.may_reenter())).collect();
-    let is_cold: Table<FuncId, bool> = functions().map(|(id, f)| (id, f.hints.cold)).collect();
+    let is_cold: Table<FuncId, bool> =
+        module.functions.iter().map(|(id, f)| (id, f.hints.cold)).collect();
     for (id, function) in module.bodies_mut() {
         let may_recur = |op| match op {
-            Op::Call(callee) => {
-                reenters[callee] || (graph.recursive[id] && graph.recursive[callee])
-            }
+            Op::Call(callee) => graph.recursive[id] && graph.recursive[callee],
             op => op == Op::CallIndirect,
         };
         let recurs_in = |&block: &Block| {

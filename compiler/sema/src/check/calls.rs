@@ -102,6 +102,9 @@ impl Checker<'_, '_> {
 
     /// An error, if the target cannot call `function`.
     pub(super) fn refuse_unavailable(&mut self, id: FunctionId, span: Span) -> Option<Expr> {
+        if self.sema.is_c_function(id) {
+            return self.refuse_for_c(id, span);
+        }
         let function = &self.sema.functions[id];
         let is_supplied =
             |library| library == "host" && self.sema.settings.target == Target::Wasm32;
@@ -172,6 +175,7 @@ impl Checker<'_, '_> {
             arguments,
             span,
         ) {
+            Ok(bound) if self.sema.is_c_function(function) => self.c_arguments(function, bound),
             Ok(bound) => bound
                 .into_iter()
                 .map(|(value, index)| (self.coerce(value, signature.parameters[index].ty), index))

@@ -179,7 +179,8 @@ impl Checker<'_, '_> {
             }
             _ => {}
         }
-        if self.sema.is_assignable(value.ty, to) {
+        let given = if self.is_text_from_c(&value) { Type::Str } else { value.ty };
+        if self.sema.is_assignable(given, to) {
             return value.convert(to);
         }
         // What has no value is not written `nil`: it is found out when it happens.

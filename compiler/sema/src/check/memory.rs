@@ -11,6 +11,15 @@ use crate::{BinaryOp, IntType, RecordId, Type};
 
 const BYTE: Type = Type::Int(IntType { signed: false, bits: 8 });
 
+/// How a value lies in raw memory.
+#[derive(Clone, Copy)]
+enum Held {
+    ByType,
+    /// A `char *`.
+    CText,
+    CFunction,
+}
+
 /// Whether a layout's constructor lets arguments be left out.
 pub(super) fn has_defaults(layout: &ast::Struct) -> bool {
     matches!(layout.kind, StructKind::Record | StructKind::Shape)
@@ -41,7 +50,7 @@ impl Checker<'_, '_> {
     pub(super) fn dereference(&mut self, pointer: Expr, span: Span) -> Expr {
         match self.pointee(pointer) {
             (pointer, ty) if pointer.ty == ty => pointer,
-            (pointer, ty) => self.load(pointer, 0, ty, span),
+            (pointer, ty) => self.load(pointer, 0, (ty, self.held_behind_pointer(ty)), span),
         }
     }
 
@@ -50,18 +59,58 @@ impl Checker<'_, '_> {
             (pointer, Type::Layout(record)) if pointer.ty == Type::Layout(record) => {
                 self.copy_layout(pointer, record, value, span)
             }
-            (pointer, ty) => self.store(pointer, 0, value, ty, span),
+            (pointer, ty) => {
+                self.store(pointer, 0, value, (ty, self.held_behind_pointer(ty)), span)
+            }
         }
     }
 
-    fn load(&mut self, pointer: Expr, offset: u32, ty: Type, span: Span) -> Expr {
-        self.prove_typed_access(&pointer, offset, ty, span);
-        load(pointer, offset, ty, span)
+    /// Only `*cstr` points to a string that may be nil.
+    fn held_behind_pointer(&self, ty: Type) -> Held {
+        self.held(ty, ty != Type::Str && self.sema.without_nil(ty) == Type::Str)
     }
 
-    fn store(&mut self, pointer: Expr, offset: u32, value: Expr, ty: Type, span: Span) -> Expr {
+    fn held_in(&self, field: FieldRef, ty: Type) -> Held {
+        let syntax = self.sema.records[field.record].structure.as_ref();
+        let written = syntax.map(|syntax| &syntax.fields[field.index].ty);
+        self.held(ty, written.is_some_and(|it| it.name.text == "cstr" && it.pointers == 0))
+    }
+
+    fn held(&self, ty: Type, is_cstr: bool) -> Held {
+        match self.sema.without_nil(ty) {
+            Type::Str if is_cstr => Held::CText,
+            Type::Function if self.sema.settings.target.is_native() => Held::CFunction,
+            _ => Held::ByType,
+        }
+    }
+
+    fn load(&mut self, pointer: Expr, offset: u32, (ty, held): (Type, Held), span: Span) -> Expr {
         self.prove_typed_access(&pointer, offset, ty, span);
-        store(pointer, offset, self.coerce(value, ty), span)
+        let (read, raw) = match held {
+            Held::ByType => return load(pointer, offset, ty, span),
+            Held::CText => ("str_from_c", Type::PTR),
+            Held::CFunction => ("kept_function", Type::INT),
+        };
+        Expr::runtime(read, vec![load(pointer, offset, raw, span)], ty, span)
+    }
+
+    fn store(
+        &mut self,
+        pointer: Expr,
+        offset: u32,
+        value: Expr,
+        (ty, held): (Type, Held),
+        span: Span,
+    ) -> Expr {
+        self.prove_typed_access(&pointer, offset, ty, span);
+        let (write, raw) = match held {
+            Held::ByType => return store(pointer, offset, self.coerce(value, ty), span),
+            _ if value.ty.is_pointer() => return store(pointer, offset, value, span),
+            Held::CText => ("str_for_c", Type::PTR),
+            Held::CFunction => ("keep_function", Type::INT),
+        };
+        let value = Expr::runtime(write, vec![self.coerce(value, ty)], raw, span);
+        store(pointer, offset, value, span)
     }
 
     fn copy_layout(&mut self, to: Expr, record: RecordId, from: Expr, span: Span) -> Expr {
@@ -98,7 +147,7 @@ impl Checker<'_, '_> {
                 Expr::binary(BinaryOp::Add, pointer, Expr::int(offset.into(), span), span)
                     .convert(ty)
             }
-            (offset, ty, None) => self.load(pointer, offset, ty, span),
+            (offset, ty, None) => self.load(pointer, offset, (ty, self.held_in(field, ty)), span),
         }
     }
 
@@ -114,7 +163,9 @@ impl Checker<'_, '_> {
                 let place = self.load_field(pointer, field, span);
                 self.copy_layout(place, inner, value, span)
             }
-            (offset, ty, None) => self.store(pointer, offset, value, ty, span),
+            (offset, ty, None) => {
+                self.store(pointer, offset, value, (ty, self.held_in(field, ty)), span)
+            }
         }
     }
 

@@ -7,6 +7,7 @@ mod assembly;
 mod assignments;
 mod bindings;
 mod builtins;
+mod c_calls;
 mod calls;
 mod coercion;
 mod control;

@@ -246,11 +246,10 @@ impl Checker<'_, '_> {
             Head::Value(value) | Head::Function(_, Some(value)) => return value,
             Head::Function(function, None) => {
                 self.uses.push(Entity::Function(function));
-                return self.refuse_unavailable(function, span).unwrap_or(Expr::new(
-                    Type::Function,
-                    span,
-                    ExprKind::Function(function),
-                ));
+                let refusal = self.refuse_unavailable(function, span);
+                return refusal
+                    .or_else(|| self.refuse_as_value(function, span))
+                    .unwrap_or(Expr::new(Type::Function, span, ExprKind::Function(function)));
             }
             Head::Variant(record, variant)
                 if self.sema.variants(record)[variant].fields.is_empty() =>

@@ -42,7 +42,7 @@ impl Checker<'_, '_> {
 
     /// A type or an `impl` inside a function belongs to the module.
     fn declare_locally(&mut self, statement: &ast::Stmt) {
-        use StmtKind::{Enum, Extern, Impl, Include, Operator, Rule, Struct, Table, Trait};
+        use StmtKind::{Enum, Extern, Impl, Include, Link, Operator, Rule, Struct, Table, Trait};
         let declares = matches!(
             statement.kind,
             Struct(_)
@@ -51,6 +51,7 @@ impl Checker<'_, '_> {
                 | Trait(_)
                 | Operator(_)
                 | Extern(_)
+                | Link(_)
                 | Table(_)
                 | Rule(_)
                 | Include
@@ -132,7 +133,7 @@ impl Checker<'_, '_> {
             StmtKind::Extern(_) | StmtKind::Table(_) | StmtKind::Rule(_) | StmtKind::Include => {
                 no_value
             }
-            StmtKind::Main(_) | StmtKind::NativeDirective => no_value,
+            StmtKind::Main(_) | StmtKind::Link(_) | StmtKind::NativeDirective => no_value,
         };
         out.push(checked);
     }

@@ -150,8 +150,14 @@ impl Sema<'_> {
             });
         }
         let variadic = syntax.parameters.last().is_some_and(|last| last.variadic);
-        let result =
+        let mut result =
             syntax.result.as_ref().map(|written| self.resolve_type(scope, written)).or(implied);
+        if self.is_c_function(id) && !self.is_host_function(id) {
+            for text in parameters.iter_mut().filter(|parameter| parameter.ty == Type::Str) {
+                text.ty = self.nullable(Type::Str);
+            }
+            result = result.map(|ty| self.as_c_gives(ty));
+        }
         if let Some(extra) = syntax.parameters.get(limits::PARAMETERS) {
             self.error(
                 Code::Limit,

@@ -94,7 +94,11 @@ impl Sema<'_> {
                     if is_extern { Role::Extern(SmolStr::default()) } else { Role::Declared },
                 );
             }
+            StmtKind::Link(library) => self.link_library(library, statement.span),
             StmtKind::Extern(block) => {
+                if block.library != "host" {
+                    self.link_library(&block.library, statement.span);
+                }
                 block.functions.iter().for_each(|syntax| {
                     _ = self.declare_function(module, syntax, Role::Extern(block.library.clone()))
                 });

@@ -43,7 +43,7 @@ pub(crate) struct Module {
     /// The names that item lists bring: the import, and the name there.
     items: FxHashMap<SmolStr, (usize, SmolStr)>,
     /// The modules declared inside it.
-    inner: Vec<ModuleId>,
+    pub inner: Vec<ModuleId>,
     /// The exported names that are modules in files of their own.
     children: Vec<(SmolStr, ModuleId)>,
     /// Of a generated module.

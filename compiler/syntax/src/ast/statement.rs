@@ -1,6 +1,6 @@
 use std::rc::Rc;
 
-use nytrix_base::Span;
+use nytrix_base::{SmolStr, Span};
 
 use super::{
     Argument, BinaryOp, Enum, Expr, Extern, Function, Impl, Import, Module, Name, Operator, Rule,
@@ -60,10 +60,11 @@ pub enum StmtKind {
     Trait(Rc<Trait>),
     Operator(Rc<Operator>),
     Extern(Extern),
+    Link(SmolStr),
 
     Main(Block),
     Include,
-    /// `#link` and `#define`, which matter only where C can be called.
+    /// `#define`, which matters only where C can be called.
     NativeDirective,
     /// `comptime table`, as the function of `raw` and `default` that it is.
     Table(Rc<Function>),

@@ -27,7 +27,7 @@ pub(super) fn directive(input: &mut Input) -> Parsed<StmtKind> {
         return Ok(StmtKind::NativeDirective);
     }
     if input.eat_word("link") {
-        return input.text().map(|_| StmtKind::NativeDirective);
+        return input.text().map(StmtKind::Link);
     }
     if input.eat_word("include") {
         input.expect(Kind::Str, "a header")?;
