@@ -3,7 +3,7 @@
 extern "libc" {
    fn c_errno_location() ptr as "__errno_location"
    fn c_block_size(ptr block) int as "malloc_usable_size"
-   fn c_ioctl(i32 fd, int request, ptr argument) i32 as "ioctl"
+   fn c_ioctl(i32 fd, int request, ...) i32 as "ioctl"
    fn c_open_to_read(ptr path, i32 flags) i32 as "open"
    fn c_close(i32 fd) i32 as "close"
    fn c_statx(i32 folder, ptr name, i32 flags, i32 wanted, ptr status) i32 as "statx"

@@ -4,10 +4,7 @@ extern "libc" {
    fn c_errno_location() ptr as "__error"
    fn c_block_size(ptr block) int as "malloc_size"
    fn c_environ_location() ptr as "_NSGetEnviron"
-   ;; It is variadic, so x86-64 takes the argument from a register and aarch64 from the stack.
-   fn c_ioctl(
-      i32 fd, int request, ptr argument, int x3, int x4, int x5, int x6, int x7, ptr on_the_stack,
-   ) i32 as "ioctl"
+   fn c_ioctl(i32 fd, int request, ...) i32 as "ioctl"
    fn c_stat(ptr name, ptr status) i32 as "stat"
    fn c_lstat(ptr name, ptr status) i32 as "lstat"
    fn proc_pidinfo(i32 process, i32 flavor, int argument, ptr info, i32 size) i32
@@ -51,7 +48,7 @@ fn signed(ptr object, int signature) ptr {
 fn environment_texts() ptr { peek_ptr(c_environ_location()) }
 
 fn ask_window_size(int stream, ptr size) bool {
-   c_ioctl(stream, TIOCGWINSZ, size, 0, 0, 0, 0, 0, size) == 0
+   c_ioctl(stream, TIOCGWINSZ, size) == 0
 }
 
 ;; The lowest address of this thread's stack.
