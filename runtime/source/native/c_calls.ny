@@ -46,7 +46,9 @@ fn keep_alive(any value) {}
 fn c_function_pointer(any value) ptr {
    if !is_function(value) { return expect_ptr(value, "fnptr") }
    def ptr address = callback_address(value)
-   if !address { panic_with_text("C can call only a top-level function whose parameters have C's types") }
+   if !address {
+      panic_with_text("C can call only a top-level function whose parameters have C's types")
+   }
    address
 }
 

@@ -46,7 +46,9 @@ fn host_throws() ptr { reserve(8) }
 
 fn take_message(ptr list) ptr {
    mut ptr link = list
-   while peek_ptr(link) && peek64(peek_ptr(link) + 8) != system_this_thread() { link = peek_ptr(link) }
+   while peek_ptr(link) && peek64(peek_ptr(link) + 8) != system_this_thread() {
+      link = peek_ptr(link)
+   }
    def ptr entry = peek_ptr(link)
    if !entry { return nil }
    def ptr message = peek_ptr(entry + 16)
