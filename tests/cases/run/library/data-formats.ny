@@ -8,17 +8,26 @@ shows(["-0", "1E+2", "9223372036854775807", "-9223372036854775809"].map(json_dec
    "[0, 100, 9223372036854775807, -9223372036854775809]")
 shows(type(json_decode("9223372036854775807")), '"int"')
 shows(json_decode('"\\ud800a\\udc00"'), repr("\u{fffd}a\u{fffd}"))
-def broken = ["[,1]", '{"a":1,}', "-", "1e", '"\\u12"', '"a\nb"', "[1 2]", "\u{feff}1"]
-shows(broken.map(fn(text) { json_try_decode(text).pos }), "[1, 7, 1, 2, 5, 2, 3, 0]")
-shows([json_decode("[" * 100000), json_last_error()], '[nil, "nested too deeply"]')
+def broken = ["[,1]", '{"a":1,}', "-", "1e", '"\\u12"', '"a\nb"', "[1 2]", "\u{feff}\u{feff}1"]
+shows(broken.map(fn(text) { json_try_decode(text).pos }), "[1, 7, 1, 2, 5, 2, 3, 3]")
+shows(json_decode("\u{feff}[1,\r\n 2]\r\n"), "[1, 2]")
+shows([json_decode('[1,\r\n "é" 2]'), json_last_error()],
+   repr([nil, "expected `,` or `]` at line 2, column 6"]))
+shows(json_encode(json_decode("[" * 600 + "]" * 600)).len, "1200")
 shows(json_encode({(1, 2): [range(2), ok(1), "\x7f\b"]}), repr('{"(1, 2)":[null,null,"\x7f\\b"]}'))
 def cycle = []
 fails("cyclic", fn() { json_encode(cycle.append(cycle)) })
+def ring = {}
+fails("cyclic", fn() { json_encode([[ring.put("next", [1, (ring,)])]]) })
+def shared = [0]
+shows(json_encode([shared, [shared]]), '"[[0],[[0]]]"')
 
-shows(["a\r\rb,", '"open', 'a"b",""', "\n"].map(csv.decode),
-   repr([[["a"], [""], ["b", ""]], [["open"]], [['a"b"', ""]], [[""]]]))
+shows(["a\r\rb,", '\u{feff}"x"""', 'a"b",""', "\n"].map(csv.decode),
+   repr([[["a"], [""], ["b", ""]], [['x"']], [['a"b"', ""]], [[""]]]))
 shows(csv.encode([[], [nil, "\r"]], "\t"), repr('\nnil\t"\r"\n'))
-fails("separator", fn() { csv.decode("a", "") })
+for sep in ["", '"', "\n", "\xe9"] { fails("separator", fn() { csv.decode("a", sep) }) }
+fails("never closed at line 2, column 3", fn() { csv.decode('a\r\né,"open\n""') })
+fails("after the closing quote at line 3, column 3", fn() { csv.decode('a\r"b\nc"d') })
 
 shows([decode32("mzx w6"), decode16("6:6"), decode64_url("-_8="), rot13("amnzAMNZé")],
    repr(["foo", "f", "\xfb\xff", "nzamNZAMé"]))
