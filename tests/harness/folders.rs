@@ -40,9 +40,14 @@ pub fn benchmarks() -> Vec<Test> {
 
 /// Values too large for the slow modes as well.
 pub fn scale() -> Vec<Test> {
-    let program = Path::new("tests/programs/scale.ny");
+    let tests_of = |name: &str, file: &str, modes: &[Mode], native: &[NativeMode]| {
+        let program = Path::new("tests/programs").join(file);
+        must_print(name, &program, &program.with_extension("out"), modes, native)
+    };
     let native = [native_mode::O0, native_mode::O3];
-    must_print("scale", program, &program.with_extension("out"), &[mode::O0, mode::O2], &native)
+    let mut tests = tests_of("scale", "scale.ny", &[mode::O0, mode::O2], &native);
+    tests.extend(tests_of("scale::hostile_text", "hostile-text.ny", &[mode::O2], &[]));
+    tests
 }
 
 /// `examples/NAME.ny`, and `examples/NAME/main.ny` with the modules around it.

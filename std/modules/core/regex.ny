@@ -1,6 +1,8 @@
-;; Regular expressions with the syntax of Python's `re` in ASCII mode, over code points. A `pattern`
-;; is a string or what `compile` gives. Matching backtracks, so a careless pattern can take
-;; exponential time.
+;; Regular expressions with the syntax and the choice of match of Python's `re` in ASCII mode, over
+;; code points. A `pattern` is a string or what `compile` gives.
+;;
+;; A call takes time linear in the text, unless the pattern has a back-reference or a look-around.
+;; With one of those it panics after ten million steps, and a thousand more for each byte of text.
 
 use std.internal.regex.syntax (IGNORECASE, MULTILINE, DOTALL)
 use std.internal.regex.syntax (IGNORECASE as I, MULTILINE as M, DOTALL as S)
@@ -29,17 +31,17 @@ fn compile(any pattern, int flags = 0) program.regex {
 
 fn search(any pattern, str text, int flags = 0) any {
    "The leftmost match, or nil."
-   matcher.find(compile(pattern, flags), text, 0, text.len, false)
+   matcher.find(matcher.search(compile(pattern, flags), text, false), 0)
 }
 
 fn match_start(any pattern, str text, int flags = 0) any {
    "The match at the start of the text, or nil."
-   matcher.find(compile(pattern, flags), text, 0, 0, false)
+   matcher.match_at(matcher.search(compile(pattern, flags), text, false), 0)
 }
 
 fn fullmatch(any pattern, str text, int flags = 0) any {
    "The match of the whole text, or nil."
-   matcher.find(compile(pattern, flags), text, 0, 0, true)
+   matcher.match_at(matcher.search(compile(pattern, flags), text, true), 0)
 }
 
 fn matches(any pattern, str text, int flags = 0) bool {
@@ -54,13 +56,14 @@ fn contains(str text, any pattern, int flags = 0) bool {
 
 ;; All the matches, or the first `limit` if that is not 0.
 fn _find_all(program.regex r, str text, int limit) list<matcher.regex_match> {
+   def matcher.Search all = matcher.search(r, text, false)
    def list found = []
    mut int from = 0
    while limit == 0 || found.len < limit {
-      def ?matcher.regex_match m = matcher.find(r, text, from, text.len, false)
+      def ?matcher.regex_match m = matcher.find(all, from)
       if m == nil { break }
       found.append(m)
-      from = max(end(m), start(m) + 1)
+      from = max(m._offsets[1], matcher.after(text, m._offsets[0]))
    }
    found
 }
@@ -75,9 +78,13 @@ fn findall(any pattern, str text, int flags = 0) list {
    def program.regex r = compile(pattern, flags)
    def list found = []
    for m in _find_all(r, text, 0) {
+      if r._groups <= 1 {
+         found.append(_group(m, r._groups) ?? "")
+         continue
+      }
       def list parts = []
-      for number in min(r._groups, 1)..r._groups { parts.append(group(m, number) ?? "") }
-      found.append(parts.len == 1 ? parts[0] : parts)
+      for number in 1..r._groups { parts.append(_group(m, number) ?? "") }
+      found.append(parts)
    }
    found
 }
@@ -89,10 +96,10 @@ fn split(any pattern, str text, int maxsplit = 0, int flags = 0) list {
    def list pieces = []
    mut int from = 0
    for m in _find_all(compile(pattern, flags), text, maxsplit) {
-      pieces.append(text[from:start(m)]).extend(groups(m))
-      from = end(m)
+      pieces.append(rt.str_span(text, from, m._offsets[0])).extend(groups(m))
+      from = m._offsets[1]
    }
-   pieces.append(text[from:])
+   pieces.append(rt.str_span(text, from, text.len))
 }
 
 fn sub(any pattern, str repl, str text, int count = 0, int flags = 0) str {
@@ -100,11 +107,11 @@ fn sub(any pattern, str repl, str text, int count = 0, int flags = 0) str {
    def rt.Text out = rt.text_new()
    mut int from = 0
    for m in _find_all(compile(pattern, flags), text, count) {
-      rt.text_str(out, text[from:start(m)])
+      rt.text_span(out, text, from, m._offsets[0])
       _expand(out, repl, m)
-      from = end(m)
+      from = m._offsets[1]
    }
-   rt.text_str(out, text[from:])
+   rt.text_span(out, text, from, text.len)
    rt.text_finish(out)
 }
 
@@ -144,13 +151,13 @@ fn escape(str s) str {
    def rt.Text out = rt.text_new()
    for offset in range(s.len) {
       def int byte = rt.str_byte(s, offset)
-      if byte < 0x80 && !matcher._is_word(byte) { rt.text_str(out, "\\") }
+      if byte < 0x80 && !matcher.is_word(byte) { rt.text_str(out, "\\") }
       rt.text_byte(out, byte)
    }
    rt.text_finish(out)
 }
 
-;; The parts of a match. `g` is the number or the name of a group, and 0 is the whole.
+;; The parts of a match
 
 fn _number(matcher.regex_match m, any g) int {
    def int number = is_str(g) ? m._regex._names.get(g, -1) : g
@@ -159,13 +166,13 @@ fn _number(matcher.regex_match m, any g) int {
 }
 
 fn start(matcher.regex_match m, any g = 0) int {
-   "Where the group starts; -1 if it took no part."
-   m._spans[2 * _number(m, g)]
+   "Where the group `g` starts; -1 if it took no part. `g` is a number or a name, and 0 is all."
+   matcher.position(m, 2 * _number(m, g))
 }
 
 fn end(matcher.regex_match m, any g = 0) int {
    "The position after the group; -1 if it took no part."
-   m._spans[2 * _number(m, g) + 1]
+   matcher.position(m, 2 * _number(m, g) + 1)
 }
 
 fn span(matcher.regex_match m, any g = 0) list {
@@ -175,12 +182,17 @@ fn span(matcher.regex_match m, any g = 0) list {
 
 fn group(matcher.regex_match m, any g = 0) any {
    "The text of the group; nil if it took no part."
-   start(m, g) < 0 ? nil : m._subject[start(m, g):end(m, g)]
+   _group(m, _number(m, g))
+}
+
+fn _group(matcher.regex_match m, int number) ?str {
+   def int from = m._offsets[2 * number]
+   from < 0 ? nil : rt.str_span(m._subject, from, m._offsets[2 * number + 1])
 }
 
 fn groups(matcher.regex_match m) list {
    "The text of each group from 1 up."
    def list parts = []
-   for number in 1..m._regex._groups { parts.append(group(m, number)) }
+   for number in 1..m._regex._groups { parts.append(_group(m, number)) }
    parts
 }

@@ -1,153 +1,293 @@
 ;; Runs the steps of a regular expression by backtracking. Its choices are on a list, not on the
-;; call stack, so a long text cannot overflow that. Positions count code points.
+;; call stack, so a long text cannot overflow that. Offsets count bytes.
 
+use std.internal.regex.charset (Charset)
+use std.internal.regex.effort (Effort)
 use std.internal.regex.program (Step, regex)
-use std.internal.regex.syntax (Place)
+use std.internal.regex.tree (Place)
+use std.internal.regex.charset as charset
+use std.internal.regex.effort as effort
 
 def int _LINE_FEED = 0x0a
 def int _FAILED = -1
 
+;; A state is the number of a step. Above that it counts the loops around the step whose current
+;; pass has consumed nothing yet. With an offset, it decides all that follows.
+def int _STEP_MASK = 0xff_ffff
+def int _ONE_EMPTY_PASS = 0x100_0000
+
+;; What a failure finds on the trail. Each entry is two ints: its kind below a subject, and a value.
+enum _Entry {
+   ;; A state and an offset to go on from.
+   _CHOICE,
+   ;; A state, and the offsets at which a sweep began and now ends, in the two halves of the value.
+   _SWEEP,
+   ;; A register and its old value.
+   _UNDO,
+   ;; The state and the offset of a fork, both of whose ways have now failed.
+   _FORK,
+   _ATOMIC_BEGUN,
+   _ATOMIC_ENDED,
+}
+def int _KIND_BITS = 3
+def int _KIND_MASK = 7
+
 struct regex_match {
    regex _regex,
    str _subject,
-   list<int> _spans,
-   fn _text(self m) str { f"<match {m._spans[0]}..{m._spans[1]}>" }
+   list<int> _offsets,
+   fn _text(self m) str { f"<match {position(m, 0)}..{position(m, 1)}>" }
 }
 
-;; The trail holds pairs: a step and a position to come back to, or `~register` and its old value.
-struct _Run {
-   list<Step> steps,
+;; What a register holds, in code points.
+fn position(regex_match m, int register) int {
+   def int offset = m._offsets[register]
+   offset < 0 ? -1 : rt.str_index_of(m._subject, offset)
+}
+
+;; All the matches in one text share a search, so that finding them all is linear too.
+struct Search {
+   regex pattern,
    str text,
-   int size,
-   bool whole,
+   bool must_reach_end,
+   Effort spent,
    list<int> registers,
    list<int> trail,
+   ;; Where `_backtrack` says to go on.
+   int resumed_state = 0,
 }
 
-;; The first match that starts from `first` to `last`. With `whole`, it must end with the text.
-fn find(regex r, str text, int first, int last, bool whole) ?regex_match {
-   def _Run run = _Run(r._steps, text, text.count(), whole, [-1] * r._registers, [])
-   for start in first..min(last, run.size) {
-      if _execute(run, 0, start) != _FAILED { return regex_match(r, text, run.registers) }
+fn search(regex r, str text, bool must_reach_end) Search {
+   Search(r, text, must_reach_end, effort.for_search(r, text), [-1] * (2 * r._groups + 2), [])
+}
+
+;; The first match that starts at or after `from`.
+fn find(Search s, int from) ?regex_match {
+   def str text = s.text
+   def ptr first_bytes = rt.bytes_data(s.pattern._first_bytes)
+   mut int start = from
+   while start <= text.len {
+      while start < text.len && rt.peek8(first_bytes + rt.str_byte(text, start)) == 0 { start += 1 }
+      def ?regex_match found = match_at(s, start)
+      if found != nil { return found }
+      start = after(text, start)
    }
    nil
 }
 
-;; -1 outside the text.
+fn match_at(Search s, int start) ?regex_match {
+   effort.begin_attempt(s.spent, start)
+   def int end = _execute(s, 0, start)
+   if end == _FAILED { return nil }
+   def list<int> offsets = s.registers
+   offsets[0] = start
+   offsets[1] = end
+   s.registers = [-1] * offsets.len
+   rt.list_truncate(s.trail, 0)
+   regex_match(s.pattern, s.text, offsets)
+}
+
+;; The offset of the next code point, or one past the end.
 @inline
-fn _code_at(_Run run, int at) int {
-   if !rt.less_unsigned(at, run.size) { return -1 }
-   run.size == run.text.len ? rt.str_byte(run.text, at) : run.text.ord_at(at)
+fn after(str text, int offset) int {
+   offset + (offset < text.len ? rt.str_width_at(text, offset) : 1)
 }
 
-fn _set(_Run run, int register, int value) {
-   run.trail.append(~register).append(run.registers[register])
-   run.registers[register] = value
+fn _before(str text, int offset) int {
+   if rt.str_byte(text, offset - 1) < 0x80 { return offset - 1 }
+   for width in 2..min(offset, 4) {
+      if rt.str_width_at(text, offset - width) == width { return offset - width }
+   }
+   offset - 1
 }
 
-;; Gives the position where the steps from `step` succeed. A failure undoes all that they did.
-fn _execute(_Run run, int step, int at) int {
-   def int base = run.trail.len
+;; Going forward
+
+@inline
+fn _push(Search s, _Entry kind, int subject, int value) {
+   def int code = kind
+   s.trail.append((subject << _KIND_BITS) | code).append(value)
+}
+
+;; The state at another step, with nothing consumed on the way.
+@inline
+fn _moved(int state, int step) int { (state & ~_STEP_MASK) | step }
+
+;; Gives the offset where the steps from `state` succeed. A failure undoes all that they did.
+fn _execute(Search s, int state, int at) int {
+   def list<Step> steps = s.pattern._steps
+   def int base = s.trail.len
    while true {
-      mut int next = step + 1
-      match run.steps[step] {
-         Step.Consume(bounds, negated, caseless) -> {
-            def int code = _code_at(run, at)
-            at = code >= 0 && _is_member(bounds, code, caseless) != negated ? at + 1 : _FAILED
+      mut int next = state + 1
+      mut int reached = at
+      mut int cuts = 0
+      match steps[state & _STEP_MASK] {
+         Step.Consume(members) -> {
+            def int width = charset.width_of_member(members, s.text, at)
+            next, reached = next & _STEP_MASK, width == 0 ? _FAILED : at + width
          }
-         Step.Check(place) -> { if !_is_at(run, place, at) { at = _FAILED } }
-         Step.Save(register) -> _set(run, register, at)
-         Step.Fork(other) -> run.trail.append(other).append(at)
-         Step.Jump(target) -> { next = target }
-         Step.StartLoop(register) -> {
-            _set(run, register, 0)
-            _set(run, register + 1, -1)
-         }
-         Step.TestLoop(register, least, most, greedy, exit) -> {
-            def int passes = run.registers[register]
-            if passes >= most || (passes >= least && at == run.registers[register + 1]) {
-               next = exit
-            } elif passes >= least {
-               run.trail.append(greedy ? exit : next).append(at)
-               if !greedy { next = exit }
+         Step.Fork(other, greedy) -> {
+            cuts = effort.remembers(s.spent) ? _enter_fork(s, state, at) : -1
+            if cuts >= 0 {
+               reached = _FAILED
+            } else {
+               _push(s, _CHOICE, greedy ? _moved(state, other) : next, at)
+               if !greedy { next = _moved(state, other) }
             }
          }
-         Step.CountPass(register, least) -> {
-            if run.registers[register] >= least { _set(run, register + 1, at) }
-            _set(run, register, run.registers[register] + 1)
+         Step.Sweep(members, most, exit) -> {
+            if !effort.remembers(s.spent) {
+               reached = _sweep(s, members, most, _moved(state, exit), at)
+               next = reached > at ? exit : _moved(state, exit)
+            }
          }
-         Step.Commit(after) -> { at, next = _execute_once(run, next, at), after }
-         Step.Peek(back, negated, after) -> {
-            def bool found = at >= back && _execute_once(run, next, at - back) != _FAILED
-            at, next = found != negated ? at : _FAILED, after
+         Step.Save(register) -> {
+            _push(s, _UNDO, register, s.registers[register])
+            s.registers[register] = at
          }
-         Step.Again(number, caseless) -> { at = _after_repeating(run, number, caseless, at) }
-         Step.Accept if run.whole && at != run.size -> { at = _FAILED }
-         _ -> { return at }
+         Step.Jump(target) -> { next = _moved(state, target) }
+         Step.Check(place) -> { if !_is_at(s.text, place, at) { reached = _FAILED } }
+         Step.Accept if s.must_reach_end && at != s.text.len -> { reached = _FAILED }
+         Step.Accept, Step.Return -> { return at }
+         Step.BeginPass -> { next += _ONE_EMPTY_PASS }
+         Step.EndPass(exit) -> {
+            if state >= _ONE_EMPTY_PASS { next = _moved(state - _ONE_EMPTY_PASS, exit) }
+         }
+         Step.BeginAtomic -> _push(s, _ATOMIC_BEGUN, 0, 0)
+         Step.EndAtomic -> _push(s, _ATOMIC_ENDED, 0, 0)
+         Step.Peek(back, negated, exit) -> {
+            if _peek(s, next & _STEP_MASK, at, back) == negated { reached = _FAILED }
+            next = _moved(state, exit)
+         }
+         Step.Again(number, caseless) -> {
+            reached = _after_repeating(s, number, caseless, at)
+            if reached > at { next = next & _STEP_MASK }
+         }
       }
-      step = next
-      while at == _FAILED {
-         if run.trail.len == base { return _FAILED }
-         def int value = run.trail.pop()
-         step = run.trail.pop()
-         if step < 0 { run.registers[~step] = value } else { at = value }
+      if reached == _FAILED {
+         reached = _backtrack(s, base, cuts, at)
+         if reached == _FAILED { break }
+         next = s.resumed_state
       }
+      state, at = next, reached
    }
    _FAILED
 }
 
-;; As `_execute`, but forgets the choices that it leaves open. What it wrote can still be undone.
-fn _execute_once(_Run run, int step, int at) int {
-   def list<int> trail = run.trail
+;; As `effort.recall`. A fork that is not known to fail is put on the trail, to be noted if it does.
+@noinline
+fn _enter_fork(Search s, int state, int at) int {
+   def int cuts = effort.recall(s.spent, state, at)
+   if cuts < 0 { _push(s, _FORK, state, at) }
+   cuts
+}
+
+;; Consumes all the members that it may, and leaves one entry for all the ways to give some back.
+fn _sweep(Search s, Charset members, int most, int exit, int start) int {
+   def str text = s.text
+   mut int at = start
+   for _ in range(most) {
+      def int width = charset.width_of_member(members, text, at)
+      if width == 0 { break }
+      at += width
+   }
+   if at > start { _push(s, _SWEEP, exit, (start << 32) | at) }
+   effort.spend(s.spent, at - start, at)
+   at
+}
+
+;; Whether the steps of a look-around succeed. It keeps none of their choices, but the groups that
+;; they set can still be undone.
+@noinline
+fn _peek(Search s, int step, int at, int back) bool {
+   effort.spend(s.spent, min(back, at) + 1, at)
+   for _ in range(back) {
+      if at == 0 { return false }
+      at = _before(s.text, at)
+   }
+   def list<int> trail = s.trail
    mut int kept = trail.len
-   def int end = _execute(run, step, at)
+   def int end = _execute(s, step, at)
+   if end == _FAILED { return false }
+   effort.spend(s.spent, trail.len - kept + end - at, end)
    for entry in range(kept, trail.len, 2) {
-      if trail[entry] >= 0 { continue }
+      if (trail[entry] & _KIND_MASK) != _UNDO { continue }
       trail[kept] = trail[entry]
       trail[kept + 1] = trail[entry + 1]
       kept += 2
    }
    rt.list_truncate(trail, kept)
-   end
+   true
 }
 
-fn _is_member(list<int> bounds, int code, bool caseless) bool {
-   if !caseless { return _is_within(bounds, code) }
-   _is_within(bounds, code.ascii_lower()) || _is_within(bounds, code.ascii_upper())
-}
+fn is_word(int byte) bool { byte.ascii_is_alnum() || byte == 0x5f }
 
-fn _is_within(list<int> bounds, int code) bool {
-   for(mut at = 0 at < bounds.len at += 2){
-      if code >= bounds[at] && code <= bounds[at + 1] { return true }
-   }
-   false
-}
-
-fn _is_word(int code) bool { code.ascii_is_alnum() || code == "_".ord() }
-
-fn _is_at(_Run run, Place place, int at) bool {
-   def int before = _code_at(run, at - 1)
-   def int after = _code_at(run, at)
+fn _is_at(str text, Place place, int at) bool {
+   def int left = at == 0 ? -1 : rt.str_byte(text, at - 1)
+   def int right = at == text.len ? -1 : rt.str_byte(text, at)
    match place {
       Place.TextStart -> at == 0
-      Place.TextEnd -> at == run.size
-      Place.LineStart -> at == 0 || before == _LINE_FEED
-      Place.LineEnd -> at == run.size || after == _LINE_FEED
-      Place.LastLineEnd -> at == run.size || (at == run.size - 1 && after == _LINE_FEED)
-      Place.WordEdge -> _is_word(before) != _is_word(after)
-      Place.NotWordEdge -> _is_word(before) == _is_word(after)
+      Place.TextEnd -> at == text.len
+      Place.LineStart -> at == 0 || left == _LINE_FEED
+      Place.LineEnd -> at == text.len || right == _LINE_FEED
+      Place.LastLineEnd -> at == text.len || (at == text.len - 1 && right == _LINE_FEED)
+      Place.WordEdge -> is_word(left) != is_word(right)
+      Place.NotWordEdge -> is_word(left) == is_word(right)
    }
 }
 
 ;; Where the text of a group ends if it stands at `at` once more.
-fn _after_repeating(_Run run, int number, bool caseless, int at) int {
-   def int start = run.registers[2 * number]
-   def int size = run.registers[2 * number + 1] - start
-   if start < 0 || size < 0 { return _FAILED }
-   for offset in range(size) {
-      def int wanted = _code_at(run, start + offset)
-      def int found = _code_at(run, at + offset)
+@noinline
+fn _after_repeating(Search s, int number, bool caseless, int at) int {
+   def str text = s.text
+   mut int original = s.registers[2 * number]
+   def int stop = s.registers[2 * number + 1]
+   if original < 0 || stop < original { return _FAILED }
+   while original < stop {
+      if at == text.len { return _FAILED }
+      def int wanted = rt.str_code_at(text, original)
+      def int found = rt.str_code_at(text, at)
       if caseless ? wanted.ascii_lower() != found.ascii_lower() : wanted != found { return _FAILED }
+      original, at = after(text, original), after(text, at)
+      effort.spend(s.spent, 1, at)
    }
-   at + size
+   at
+}
+
+;; Going back
+
+;; Unwinds the trail to its latest choice and gives the offset of that, or fails at `base`. It
+;; passes over the choices inside `cuts` atomic groups, and inside any that has ended.
+fn _backtrack(Search s, int base, int cuts, int failed_at) int {
+   def list<int> trail = s.trail
+   while trail.len > base {
+      effort.spend(s.spent, 1, failed_at)
+      def int value = trail.pop()
+      def int head = trail.pop()
+      def int subject = head >> _KIND_BITS
+      def _Entry kind = head & _KIND_MASK
+      match kind {
+         _CHOICE -> {
+            s.resumed_state = subject
+            if cuts == 0 { return value }
+         }
+         _SWEEP -> {
+            if cuts == 0 { return _give_back(s, subject, value >> 32, value & 0xffff_ffff) }
+         }
+         _UNDO -> { s.registers[subject] = value }
+         _FORK -> effort.remember(s.spent, subject, value, cuts)
+         _ATOMIC_BEGUN -> { cuts = max(cuts - 1, 0) }
+         _ATOMIC_ENDED -> { cuts += 1 }
+      }
+   }
+   _FAILED
+}
+
+;; Shortens a sweep by one code point.
+@inline
+fn _give_back(Search s, int exit, int start, int end) int {
+   def int at = _before(s.text, end)
+   if at > start { _push(s, _SWEEP, exit, (start << 32) | at) }
+   s.resumed_state = at > start ? exit & _STEP_MASK : exit
+   at
 }

@@ -1,29 +1,17 @@
 ;; Parses a regular expression into a tree. Flags are applied here, so the tree has none.
 
+use std.internal.regex.tree (Node, Place, UNBOUNDED)
+use std.internal.regex.charset as charset
+
+;; A flag: ASCII letters match in either case.
 def int IGNORECASE = 1
+;; A flag: `^` and `$` also match at the ends of each line.
 def int MULTILINE = 2
+;; A flag: `.` also matches a line feed.
 def int DOTALL = 4
 
-def int UNBOUNDED = 0x7fff_ffff_ffff_ffff
-def int _LAST_CODE = 0x10_ffff
 ;; Groups nest at most this deep, so that no pattern can overflow the stack.
 def int _DEEPEST = 100
-
-enum Place { TextStart, TextEnd, LineStart, LineEnd, LastLineEnd, WordEdge, NotWordEdge }
-
-enum Node {
-   ;; `bounds` holds the first and the last code point of each of its ranges.
-   Class(list<int> bounds, bool negated, bool caseless),
-   At(Place place),
-   Sequence(list<Node> parts),
-   Choice(list<Node> options),
-   Group(int number, Node inner),
-   Repeat(Node inner, int least, int most, bool greedy),
-   Atomic(Node inner),
-   ;; Tries `inner` from `back` code points before here, and consumes nothing.
-   Look(Node inner, int back, bool negated),
-   Reference(int number, bool caseless),
-}
 
 struct Parser { str source, int at, int flags, int groups, list<int> open, dict<str, int> names }
 
@@ -111,10 +99,10 @@ fn _atom(Parser p, int depth) Node {
       "(" -> _group(p, depth + 1)
       "[" -> _class(p)
       "\\" -> _escape(p)
-      "." -> Node.Class(_has(p, DOTALL) ? [] : [0x0a, 0x0a], true, false)
+      "." -> _one_of(p, _has(p, DOTALL) ? [] : [0x0a, 0x0a], true)
       "^" -> Node.At(_has(p, MULTILINE) ? Place.LineStart : Place.TextStart)
       "$" -> Node.At(_has(p, MULTILINE) ? Place.LineEnd : Place.LastLineEnd)
-      _ -> Node.Class([symbol.ord(), symbol.ord()], false, _has(p, IGNORECASE))
+      _ -> _one_of(p, [symbol.ord(), symbol.ord()], false)
    }
 }
 
@@ -176,7 +164,7 @@ fn _look_behind(Parser p, Node inner, bool negated) Node {
 
 fn _width(Parser p, Node node) int {
    match node {
-      Node.Class(_, _, _) -> 1
+      Node.Class(_) -> 1
       Node.At(_) -> 0
       Node.Look(_, _, _) -> 0
       Node.Group(_, inner) -> _width(p, inner)
@@ -204,13 +192,17 @@ fn _width(Parser p, Node node) int {
 
 ;; Escapes and classes
 
+fn _one_of(Parser p, list<int> bounds, bool negated) Node {
+   Node.Class(charset.of_ranges(bounds, negated, _has(p, IGNORECASE)))
+}
+
 fn _escape(Parser p) Node {
    if _take(p, "A") { return Node.At(Place.TextStart) }
    if _take(p, "Z") { return Node.At(Place.TextEnd) }
    if _take(p, "b") { return Node.At(Place.WordEdge) }
    if _take(p, "B") { return Node.At(Place.NotWordEdge) }
    if _peek(p).ascii_digit() && _peek(p) != "0" { return _reference(p, _take_digits(p).atoi()) }
-   Node.Class(_escaped_bounds(p), false, _has(p, IGNORECASE))
+   _one_of(p, _escaped_bounds(p), false)
 }
 
 fn _escaped_bounds(Parser p) list<int> {
@@ -247,7 +239,7 @@ fn _shorthand(str letter) list<int> {
 fn _complement(list<int> bounds) list<int> {
    def list<int> gaps = [0]
    for bound, at in bounds { gaps.append(at % 2 == 0 ? bound - 1 : bound + 1) }
-   gaps.append(_LAST_CODE)
+   gaps.append(charset.LAST_CODE)
 }
 
 fn _class(Parser p) Node {
@@ -264,7 +256,7 @@ fn _class(Parser p) Node {
       if low[0] != low[-1] || high[0] != high[-1] || low[0] > high[0] { _fail(p, "bad range") }
       bounds.append(low[0]).append(high[0])
    }
-   Node.Class(bounds, negated, _has(p, IGNORECASE))
+   _one_of(p, bounds, negated)
 }
 
 fn _member(Parser p) list<int> { _take(p, "\\") ? _escaped_bounds(p) : [_next(p).ord()] * 2 }
