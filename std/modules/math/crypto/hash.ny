@@ -2,7 +2,10 @@
 ;; of it, and a `count` of 0 means the rest. MD5 and SHA-1 are broken for security.
 
 use std.internal.binary as binary
-use std.internal.digests as digests
+use std.internal.digests.md5 as md5_algorithm
+use std.internal.digests.sha1 as sha1_algorithm
+use std.internal.digests.sha256 as sha256_algorithm
+use std.internal.digests.sha512 as sha512_algorithm
 use std.math.bin as bin
 
 ;; MD5 and SHA-256 both work on blocks of this many bytes.
@@ -10,6 +13,7 @@ def int _HMAC_BLOCK = 64
 
 fn _selected(any data, int start, int count) str {
    def str whole = binary.raw_text(data)
+   if start <= 0 && count <= 0 { return whole }
    def int from = min(max(start, 0), whole.len)
    rt.str_span(whole, from, count > 0 ? from + min(count, whole.len - from) : whole.len)
 }
@@ -17,24 +21,24 @@ fn _selected(any data, int start, int count) str {
 @method(str, bytes, list)
 fn md5(any data, int start = 0, int count = 0) str {
    "The MD5 digest, in hexadecimal."
-   bin.bytes_to_hex(digests.md5(_selected(data, start, count)))
+   bin.bytes_to_hex(md5_algorithm.digest(_selected(data, start, count)))
 }
 
 fn md5_bytes(any data) list {
    "The MD5 digest, as a byte list."
-   digests.md5(binary.raw_text(data))
+   md5_algorithm.digest(binary.raw_text(data))
 }
 
 @method(str, bytes, list)
 fn sha1(any data, int start = 0, int count = 0) str {
    "The SHA-1 digest, in hexadecimal."
-   bin.bytes_to_hex(digests.sha1(_selected(data, start, count)))
+   bin.bytes_to_hex(sha1_algorithm.digest(_selected(data, start, count)))
 }
 
 @method(str, bytes, list)
 fn sha256(any data) list {
    "The SHA-256 digest, as a byte list."
-   digests.sha256(binary.raw_text(data))
+   sha256_algorithm.digest(binary.raw_text(data))
 }
 
 fn sha256_bytes(any data) list {
@@ -51,7 +55,7 @@ fn sha256_hex(any data) str {
 @method(str, bytes, list)
 fn sha512(any data, int start = 0, int count = 0) str {
    "The SHA-512 digest, in hexadecimal."
-   bin.bytes_to_hex(digests.sha512(_selected(data, start, count)))
+   bin.bytes_to_hex(sha512_algorithm.digest(_selected(data, start, count)))
 }
 
 fn _hmac(fnptr digest, any key, any data) list {
