@@ -1,5 +1,6 @@
-;; What a file sees after `use std.core`. Imports by item keep the other modules unread until used.
+;; What needs no `use`, and the rest of `std.core.str`, `std.core.iter` and `std.core.reflect`.
 
+;; Imports by item keep the other modules unread until used.
 use std.prelude *
 
 use std.core.str (

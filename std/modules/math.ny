@@ -4,10 +4,15 @@ use std.internal.complex (complex, complex as Complex, complex as c64, complex a
 use std.math.complex (is_complex, real, imag, re, im, conj, abs2)
 use std.internal.numbers as numbers
 
+;; Half a turn, in radians.
 def f64 PI = 3.141592653589793
+;; A whole turn, in radians.
 def f64 TAU = 6.283185307179586
+;; The base of the natural logarithm.
 def f64 E = 2.718281828459045
+;; The golden ratio.
 def f64 PHI = 1.618033988749895
+;; The natural logarithms of 2 and 10.
 def f64 LN2 = 0.6931471805599453
 def f64 LN10 = 2.302585092994046
 

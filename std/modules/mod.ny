@@ -1,4 +1,5 @@
-;; What a file sees after `use std`. Of two modules that export one name, the first wins.
+;; The most used modules together. Of two that export one name, the first wins in the order `core`,
+;; `core.str`, `math`, `math.nt`, `math.bin`, `os`.
 
 use std.core *
 use std.core.str *

@@ -1,6 +1,7 @@
-;; What a file sees with no `use`. Every compile reads this file and those that it imports with `*`,
-;; so whatever is not a method and not in daily use is imported by item, which costs nothing.
+;; Output, checks, containers, and the methods of the built-in types.
 
+;; Every compile reads this file and those that it imports with `*`, so whatever is not a method and
+;; not in daily use is imported by item, which costs nothing.
 use std.internal.containers *
 use std.internal.sequences *
 use std.internal.methods *

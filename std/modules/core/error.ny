@@ -2,6 +2,7 @@
 
 use std.prelude (panic, is_ok, is_err, unwrap, unwrap_or)
 
+;; The kinds of error.
 def str ERR = "err"
 def str ERR_ASSERT = "err.assert"
 def str ERR_ATTR = "err.attr"
@@ -26,6 +27,7 @@ def str ERR_TIMEOUT = "err.timeout"
 def str ERR_EOF = "err.eof"
 def str ERR_INTERRUPT = "err.interrupt"
 
+;; The kinds of warning.
 def str WARN = "warn"
 def str WARN_DEPRECATED = "warn.deprecated"
 def str WARN_SYNTAX = "warn.syntax"

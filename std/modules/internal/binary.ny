@@ -3,6 +3,7 @@
 use std.core.str as text
 
 fn byte_list(any x) list {
+   "The bytes as a list of ints. Of a bigint, those of its magnitude, big-endian."
    if rt.is_list(x) { return rt.as_list(x) }
    if rt.is_bigint(x) { return magnitude_bytes(rt.as_bigint(x), 1) }
    def str data = raw_text(x)
@@ -34,6 +35,8 @@ fn magnitude_bytes(bigint n, int length) list {
 }
 
 fn from_hex(str digits) list {
+   "The byte list that hexadecimal digits spell. An odd count is padded on the left, and any other
+   character counts as 0."
    def list all = list((digits.len + 1) / 2)
    mut int high = 0
    for offset in range(digits.len) {
@@ -44,6 +47,7 @@ fn from_hex(str digits) list {
 }
 
 fn to_bigint(any x) bigint {
+   "A byte list, string or bytes as an unsigned big-endian number. A number is converted."
    if rt.is_float(x) { return rt.bigint_keep(rt.bigint_from_float(rt.as_float(x))) }
    if rt.is_integer(x) { return rt.bigint_keep(rt.expect_bigint(x, "bigint")) }
    def str data = raw_text(x)

@@ -1,23 +1,67 @@
 ;; The type of complex numbers. `std.math.complex` has the free functions.
 
+;; A complex number. It prints as `3+4i`.
 struct complex { f64 re = 0.0, f64 im = 0.0 }
 
 impl complex {
-   fn re(self z) f64 { z.re }
-   fn im(self z) f64 { z.im }
-   fn real(self z) f64 { z.re }
-   fn imag(self z) f64 { z.im }
-   fn conj(self z) self { complex(z.re, -z.im) }
-   fn abs2(self z) f64 { z.re * z.re + z.im * z.im }
+   fn re(self z) f64 {
+      "The real part."
+      z.re
+   }
 
-   fn add(self a, self b) self { complex(a.re + b.re, a.im + b.im) }
-   fn sub(self a, self b) self { complex(a.re - b.re, a.im - b.im) }
-   fn mul(self a, self b) self { complex(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re) }
-   fn same(self a, self b) bool { a.re == b.re && a.im == b.im }
-   fn different(self a, self b) bool { !a.same(b) }
+   fn im(self z) f64 {
+      "The imaginary part."
+      z.im
+   }
+
+   fn real(self z) f64 {
+      "The real part."
+      z.re
+   }
+
+   fn imag(self z) f64 {
+      "The imaginary part."
+      z.im
+   }
+
+   fn conj(self z) self {
+      "The conjugate."
+      complex(z.re, -z.im)
+   }
+
+   fn abs2(self z) f64 {
+      "The square of the magnitude."
+      z.re * z.re + z.im * z.im
+   }
+
+   fn add(self a, self b) self {
+      "`a + b`."
+      complex(a.re + b.re, a.im + b.im)
+   }
+
+   fn sub(self a, self b) self {
+      "`a - b`."
+      complex(a.re - b.re, a.im - b.im)
+   }
+
+   fn mul(self a, self b) self {
+      "`a * b`."
+      complex(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re)
+   }
+
+   fn same(self a, self b) bool {
+      "`a == b`."
+      a.re == b.re && a.im == b.im
+   }
+
+   fn different(self a, self b) bool {
+      "`a != b`."
+      !a.same(b)
+   }
 
    ;; Smith's method, which forms no square that could overflow.
    fn div(self a, self b) self {
+      "`a / b`. Panics if `b` is zero."
       if abs(b.re) >= abs(b.im) {
          def f64 ratio = b.im / b.re
          def f64 scale = b.re + b.im * ratio

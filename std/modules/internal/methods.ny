@@ -114,20 +114,33 @@ fn _merge(dict d, dict other) dict { dicts.dict_merge(d, other) }
 @like(s)
 @stores(x)
 fn _add(set s, any x) set {
+   "Makes `x` a member, and returns the set."
    rt.set_add(s, x)
    s
 }
 @method(set, name = sub)
 @like(s)
-fn _sub(set s, any x) set { delete(s, x) }
+fn _sub(set s, any x) set {
+   "Removes `x` if it is a member, and returns the set."
+   delete(s, x)
+}
 @method(set, name = union)
-fn _union(set s, set t) set { editing.set_union(s, t) }
+fn _union(set s, set t) set {
+   "A new set of the members of either."
+   editing.set_union(s, t)
+}
 @method(set, name = intersection)
 @like(s)
-fn _intersection(set s, set t) set { editing.set_select(s, t, true) }
+fn _intersection(set s, set t) set {
+   "A new set of the members of both."
+   editing.set_select(s, t, true)
+}
 @method(set, name = difference)
 @like(s)
-fn _difference(set s, set t) set { editing.set_select(s, t, false) }
+fn _difference(set s, set t) set {
+   "A new set of the members that `t` lacks."
+   editing.set_select(s, t, false)
+}
 
 @method(any, name = type_shape)
 fn _type_shape(any x, int max_depth = 6) str { reflect.type_shape(x, max_depth) }

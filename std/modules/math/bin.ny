@@ -1,5 +1,5 @@
 ;; Binary data: packed integers, bits and byte lists. "Data" is a string or bytes, `i` is an offset
-;; in bytes, and a byte list is a list of ints from 0 to 255.
+;; in bytes, and a byte list is a list of ints from 0 to 255. Bit 0 is the lowest.
 
 use std.math.nt (bytes_to_long, long_to_bytes)
 use std.internal.base_n as base_n
@@ -130,7 +130,7 @@ fn p64be(int n) str {
    _pack(n, 8, true)
 }
 
-;; Bits. Bit 0 is the lowest.
+;; Bits
 
 @method(int)
 fn swap16(int n) int {
@@ -255,7 +255,10 @@ fn bytes_to_list(any data) list {
 }
 
 @method(int, name = bytes)
-fn _bytes_of_int(int n) list { long_to_bytes(n) }
+fn _bytes_of_int(int n) list {
+   "The same as `long_to_bytes`."
+   long_to_bytes(n)
+}
 
 @method(list, bytes, name = text)
 fn bytes_to_str(any xs) str {
@@ -323,6 +326,7 @@ fn bytes_reverse(any xs) list {
 
 @method(list, name = trim0)
 fn _trim_zeros(list xs) list {
+   "The bytes without their leading zeros. The last byte always stays."
    mut int start = 0
    while start < xs.len - 1 && xs[start] == 0 { start += 1 }
    xs[start:]

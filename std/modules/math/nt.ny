@@ -46,7 +46,10 @@ fn inverse_mod(any a, any m) bigint {
 }
 
 @method(bigint, name = divmod)
-fn _divmod(bigint a, any b) list { bigint_divmod(a, Z(b)) }
+fn _divmod(bigint a, any b) list {
+   "The same as `bigint_divmod`."
+   bigint_divmod(a, Z(b))
+}
 
 @method(bigint, int, name = powmod)
 fn power_mod(any a, any e, any m) bigint {

@@ -1,15 +1,37 @@
 ;; Vectors of two to four numbers, which stay ints or floats as given. The functions also take
 ;; lists, and then give lists. Two lengths meet at the shorter, and division is float division.
+;;
+;; `+`, `-` and `/` between vectors work on each component, and `*` is the dot product. `v * s`,
+;; `s * v` and `v / s` scale a vector.
 
+;; A vector of two numbers.
 struct vec2 { number x = 0, number y = 0 }
+;; A vector of three numbers.
 struct vec3 { number x = 0, number y = 0, number z = 0 }
+;; A vector of four numbers.
 struct vec4 { number x = 0, number y = 0, number z = 0, number w = 0 }
 
 impl vec2, vec3, vec4 {
-   fn add(self a, any b) any { v_add(a, b) }
-   fn sub(self a, any b) any { v_sub(a, b) }
-   fn dot(self a, any b) number { _dot(a, b) }
-   fn divs(self v, number s) self { _divide(v, s) }
+   fn add(self a, any b) any {
+      "The sum."
+      v_add(a, b)
+   }
+
+   fn sub(self a, any b) any {
+      "The difference."
+      v_sub(a, b)
+   }
+
+   fn dot(self a, any b) number {
+      "The dot product."
+      _dot(a, b)
+   }
+
+   fn divs(self v, number s) self {
+      "Each component over `s`."
+      _divide(v, s)
+   }
+
    fn _over(self a, self b) self { hadamard_div(a, b) }
 
    operator + self: self = _plus
@@ -25,21 +47,30 @@ impl vec2 {
    fn _plus(self a, self b) self { vec2(a.x + b.x, a.y + b.y) }
    fn _minus(self a, self b) self { vec2(a.x - b.x, a.y - b.y) }
    fn _times(self a, self b) number { a.x * b.x + a.y * b.y }
-   fn scale(self v, number s) self { vec2(v.x * s, v.y * s) }
+   fn scale(self v, number s) self {
+      "Each component times `s`."
+      vec2(v.x * s, v.y * s)
+   }
 }
 
 impl vec3 {
    fn _plus(self a, self b) self { vec3(a.x + b.x, a.y + b.y, a.z + b.z) }
    fn _minus(self a, self b) self { vec3(a.x - b.x, a.y - b.y, a.z - b.z) }
    fn _times(self a, self b) number { a.x * b.x + a.y * b.y + a.z * b.z }
-   fn scale(self v, number s) self { vec3(v.x * s, v.y * s, v.z * s) }
+   fn scale(self v, number s) self {
+      "Each component times `s`."
+      vec3(v.x * s, v.y * s, v.z * s)
+   }
 }
 
 impl vec4 {
    fn _plus(self a, self b) self { vec4(a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w) }
    fn _minus(self a, self b) self { vec4(a.x - b.x, a.y - b.y, a.z - b.z, a.w - b.w) }
    fn _times(self a, self b) number { a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w }
-   fn scale(self v, number s) self { vec4(v.x * s, v.y * s, v.z * s, v.w * s) }
+   fn scale(self v, number s) self {
+      "Each component times `s`."
+      vec4(v.x * s, v.y * s, v.z * s, v.w * s)
+   }
 }
 
 fn _number_times(number s, any v) any { v.scale(s) }
@@ -162,18 +193,21 @@ fn hadamard_div(any a, any b) any {
    _shaped_like(a, _pairwise(a, b, fn(f64 x, f64 y) f64 { x / y }))
 }
 
+@method(list)
 @like(v)
 fn scale(any v, number s) any {
    "Each component times `s`."
    _scale(v, s)
 }
 
+@method(list)
 @like(v)
 fn divs(any v, f64 s) any {
    "Each component over `s`."
    _divide(v, s)
 }
 
+@method(list)
 fn dot(any a, any b) number {
    "The dot product."
    _dot(a, b)

@@ -1,8 +1,10 @@
 ;; Facts about the target, never about the machine that compiles, and the program's environment.
 
+;; The system and the processor, such as `linux` and `x86_64`.
 def str OS = rt.target_os()
 def str ARCH = rt.target_arch()
 
+;; Tests of `OS` and `ARCH`.
 def bool IS_LINUX = OS == "linux"
 def bool IS_MACOS = OS == "macos"
 def bool IS_WINDOWS = OS == "windows"

@@ -3,6 +3,7 @@
 
 use std.internal.window as window
 
+;; Opaque colours.
 def list<f64> WHITE = [1.0, 1.0, 1.0, 1.0]
 def list<f64> BLACK = [0.0, 0.0, 0.0, 1.0]
 def list<f64> GRAY = [0.5, 0.5, 0.5, 1.0]

@@ -35,4 +35,5 @@ shows([vec.at(a, 9), vec.scale([1], 3), vec.divs([1], 2), vec.lerp([0], [4], 0.2
 shows([vec.op("*", 2, [1]), vec.op("/", [1], 4), vec.op("-", [1], [1])], "[[2], [0.25], [0]]")
 fails("op expects", fn() { vec.op("%", a, a) })
 fails("a vector or a list", fn() { vec.dim(5) })
+shows([[1, 2].dot([3, 4]), [1, 2].scale(2), [1, 2].divs(2)], "[11, [2, 4], [0.5, 1]]")
 finish()

@@ -1,8 +1,10 @@
 ;; The keys of `key_down` and `key_pressed`.
 
+;; No key, and the space bar.
 def int KEY_NULL = 0
 def int KEY_SPACE = 32
 
+;; The digits, by their ASCII codes.
 def int KEY_0 = 48
 def int KEY_1 = 49
 def int KEY_2 = 50
@@ -14,6 +16,7 @@ def int KEY_7 = 55
 def int KEY_8 = 56
 def int KEY_9 = 57
 
+;; The letters, by the ASCII codes of their capitals.
 def int KEY_A = 65
 def int KEY_B = 66
 def int KEY_C = 67
@@ -41,6 +44,7 @@ def int KEY_X = 88
 def int KEY_Y = 89
 def int KEY_Z = 90
 
+;; Keys that type no character.
 def int KEY_ESCAPE = 256
 def int KEY_ENTER = 257
 def int KEY_RIGHT = 262
