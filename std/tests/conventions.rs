@@ -24,41 +24,18 @@ fn words(text: &str) -> BTreeSet<&str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect()
 }
 
-/// The name of each top-level function that is not private, and the text of its body onward.
-fn public_functions(source: &str) -> impl Iterator<Item = (&str, &str)> {
+/// The name of each top-level function that is not private.
+fn public_functions(source: &str) -> impl Iterator<Item = &str> {
     let declarations = source.split("\nfn ").skip(1);
     declarations
-        .filter_map(|text| Some((text.split_once('(')?.0, text.split_once(" {")?.1)))
-        .filter(|(name, _)| !name.starts_with('_'))
+        .filter_map(|text| Some(text.split_once('(')?.0))
+        .filter(|name| !name.starts_with('_'))
 }
 
 /// The `use` lines of a module, with their item lists.
 fn imports(source: &str) -> String {
     let paragraphs = source.split("\n\n").filter(|paragraph| paragraph.starts_with("use "));
     paragraphs.collect::<Vec<_>>().join("\n")
-}
-
-#[test]
-fn every_exported_function_has_a_docstring() {
-    let public_imports: String = sources()
-        .filter(|(path, _)| !path.starts_with("internal/"))
-        .map(|(_, text)| imports(text) + "\n")
-        .collect();
-    let mut undocumented = Vec::new();
-    for (path, text) in sources() {
-        let module = format!("use std.{} ", path.trim_end_matches(".ny").replace('/', "."));
-        let tails = public_imports.split(&module).skip(1);
-        let tails: Vec<&str> = tails.filter_map(|tail| tail.split("\nuse ").next()).collect();
-        let exports_all =
-            !path.starts_with("internal/") || tails.iter().any(|t| t.starts_with('*'));
-        for (name, body) in public_functions(text) {
-            let listed = tails.iter().any(|t| t.starts_with('(') && words(t).contains(name));
-            if (exports_all || listed) && !body.starts_with("\n   \"") {
-                undocumented.push(format!("{path}: {name}"));
-            }
-        }
-    }
-    assert_eq!(undocumented, Vec::<String>::new());
 }
 
 #[test]
@@ -75,7 +52,6 @@ fn core_lists_every_function_of_the_modules_that_it_passes_on() {
     let missing: Vec<&str> = modules
         .into_iter()
         .flat_map(|path| public_functions(source(path)))
-        .map(|(name, _)| name)
         .filter(|name| !listed.contains(name))
         .collect();
     assert_eq!(missing, Vec::<&str>::new());

@@ -13,6 +13,7 @@ mod generated;
 mod host;
 mod import_table;
 mod interop;
+mod judged;
 mod llvm;
 mod memory;
 mod mode;
@@ -20,6 +21,7 @@ mod native_mode;
 mod ny;
 mod pending;
 mod random;
+mod reference;
 mod rough_input;
 mod round_trip;
 mod source_lines;
@@ -57,9 +59,11 @@ fn main() -> ExitCode {
         ("scale", folders::scale()),
         ("generated", generated::tests()),
         ("interop", interop::tests()),
+        ("judged", judged::tests()),
         ("cases", folders::cases()),
         ("examples", folders::examples()),
         ("docs", docs::tests()),
+        ("reference", reference::tests()),
         ("diagnostics", diagnostics::tests()),
         ("round_trip", round_trip::tests()),
         ("source_lines", source_lines::tests()),

@@ -8,6 +8,7 @@ use std::ffi::{OsStr, OsString};
 use clap::{CommandFactory, Parser};
 use nytrix::Options;
 
+use crate::doc::DocFlags;
 use crate::flags::{CheckFlags, RunFlags, TargetsFlags};
 use crate::fmt::FmtFlags;
 
@@ -15,6 +16,7 @@ pub(crate) enum Command {
     Run(Box<RunFlags>),
     Check(CheckFlags),
     Fmt(FmtFlags),
+    Doc(DocFlags),
     Targets,
 }
 
@@ -30,6 +32,9 @@ impl Command {
                 line.add_operand(file, &mut arguments);
             }
             return CheckFlags::try_parse_from(line.for_clap()).map(Self::Check);
+        }
+        if operand.as_ref().is_some_and(|word| word == "doc") && !line.has_code {
+            return DocFlags::try_parse_from(line.for_clap().chain(arguments)).map(Self::Doc);
         }
         if operand.as_ref().is_some_and(|word| word == "targets") && !line.has_code {
             let words = line.for_clap().chain(arguments.map(|it| as_flag(&it).unwrap_or(it)));

@@ -5,6 +5,7 @@
 
 mod check;
 mod command_line;
+mod doc;
 mod dumps;
 mod error;
 mod files;
@@ -26,6 +27,7 @@ use std::{env, process, thread};
 
 use crate::command_line::Command;
 pub use crate::command_line::compiler_options;
+pub use crate::doc::Catalog;
 use crate::error::Error;
 pub use crate::files::DiskFiles;
 pub use crate::interpret::interpret;
@@ -64,6 +66,7 @@ fn execute(executable: Option<PathBuf>) -> Result<i32, Error> {
         Command::Run(flags) => run::run(&flags, Plan::new(&flags)?.also_linking(executable)),
         Command::Fmt(flags) => fmt::fmt(&flags),
         Command::Check(flags) => check::check(&flags),
+        Command::Doc(flags) => doc::doc(&flags),
         Command::Targets => targets::list(),
     }
 }

@@ -2,6 +2,7 @@
 
 mod building;
 mod formatting;
+mod looking_up;
 mod optimizing;
 mod reporting;
 mod running;
@@ -32,6 +33,7 @@ pub fn tests() -> Vec<Test> {
         optimizing::tests(),
         reporting::tests(),
         searching::tests(),
+        looking_up::tests(),
     ];
     let tests = groups.into_iter().flatten();
     #[cfg(unix)]
