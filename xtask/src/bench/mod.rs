@@ -2,6 +2,7 @@
 //! figure to its bar. `docs/performance.md` explains the method.
 
 mod compiling;
+mod library;
 mod measure;
 mod native;
 mod report;
@@ -23,13 +24,14 @@ const BENCHMARKS: &str = "tests/bench";
 /// A section prints its tables, and gives the figures that have a bar.
 type Section = fn(&Bench) -> Result<Vec<Bar>>;
 
-const SECTIONS: [(&str, Section); 6] = [
+const SECTIONS: [(&str, Section); 7] = [
     ("speed", running::typed),
     ("untyped", running::untyped),
     ("size", sizes::modules),
     ("compile", compiling::against_clang),
     ("scaling", compiling::scaling),
     ("native", native::all),
+    ("library", library::against_python),
 ];
 
 /// What to measure, and with which tools.
@@ -50,7 +52,9 @@ pub fn run(project: &Project, flags: &flags::Bench) -> Result<()> {
     let level = flags.level.unwrap_or(3);
     ensure!(level <= 3, "the optimization levels are 0 to 3");
 
-    let clang = if sections == ["native"] {
+    let clang = if sections == ["library"] {
+        PathBuf::new()
+    } else if sections.iter().all(|section| section == "native" || section == "library") {
         setup::native_clang(project)?
     } else {
         setup::npm_packages(project)?;
