@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::{Quiz, pick, require};
 
-const ROUNDS: usize = 1000;
+const ROUNDS: usize = 3000;
 
 /// A function, the binary exponents of its arguments, and how many floats apart the results may be.
 /// Each side may be off by one, and the C library's `log10` by two.

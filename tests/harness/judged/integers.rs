@@ -5,7 +5,7 @@ use num_bigint::{BigInt, Sign};
 
 use super::{Quiz, pick};
 
-const ROUNDS: usize = 200;
+const ROUNDS: usize = 400;
 /// In limbs of 32 bits. The larger reach the recursive multiplication and division.
 const LONGEST: [usize; 8] = [1, 2, 2, 3, 5, 20, 110, 330];
 

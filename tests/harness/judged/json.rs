@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Quiz, hex, pick, require, text_of};
 use crate::test::Verdict;
 
-const DOCUMENTS: usize = 1500;
+const DOCUMENTS: usize = 4000;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const SPACES: [&str; 5] = [" ", "\t", "\n", "\r\n", "  "];
 const STRING_PIECES: [&str; 14] = [

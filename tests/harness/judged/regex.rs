@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 
 use super::{Quiz, hex, pick, text_of};
 
-const PATTERNS: usize = 400;
+const PATTERNS: usize = 1200;
 const TEXTS_FOR_EACH: usize = 4;
 const LETTERS: [&str; 11] = ["a", "a", "a", "b", "b", "A", "1", " ", "\n", "é", "😀"];
 
