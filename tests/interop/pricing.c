@@ -2,6 +2,7 @@
 #include "library.h"
 #include "library.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,6 +48,7 @@ int main(int count, char **arguments) {
     struct pricing_Odd last = {0, 300, NULL, NULL}, first = {20, 0, NULL, "four"};
     pthread_t threads[THREADS];
     int index;
+    size_t used;
 
     /* The first calls race, and come from threads that then end. */
     for (index = 0; index < THREADS; index++) {
@@ -78,5 +80,9 @@ int main(int count, char **arguments) {
     middle = nudge(midpoint(a, b));
     first.next = &last;
     printf("%g %g %d %d\n", middle.x, middle.y, halve(-8), odd_names(&first, 1000));
+
+    used = mallinfo2().uordblks;
+    for (index = 0; index < 1000; index++) midpoint(a, b);
+    puts(mallinfo2().uordblks < used + 1000 ? "freed" : "leaked");
     return 0;
 }

@@ -96,6 +96,11 @@ impl Header<'_, '_> {
     fn prototype(&mut self, name: &str, function: FunctionId) -> String {
         let Ok(signature) = self.sema.c_signature(function) else { return String::new() };
         let declared = self.sema.signature(function);
+        for &ty in signature.parameters.iter().chain(&signature.result) {
+            if let CType::Layout(record) = ty {
+                self.check_by_value(record, function);
+            }
+        }
         let mut parameters = Vec::new();
         for (&ty, parameter) in signature.parameters.iter().zip(&declared.parameters) {
             let name = if is_usable(&parameter.name) { parameter.name.as_str() } else { "" };
@@ -110,6 +115,29 @@ impl Header<'_, '_> {
                 format!("char *{call};\n")
             }
             Some(ty) => self.declaration(ty, &call) + ";\n",
+        }
+    }
+
+    /// A struct that is declared as bytes would go in the wrong registers if it held a float.
+    fn check_by_value(&mut self, record: RecordId, function: FunctionId) {
+        let scalars = self.sema.c_scalars(record);
+        let has_float = scalars.iter().any(|field| matches!(field.ty, Type::Float(_)));
+        let (mut reached, mut next) = (if has_float { vec![record] } else { Vec::new() }, 0);
+        while let Some(&part) = reached.get(next) {
+            next += 1;
+            let layout = self.sema.c_layout(part);
+            if Arrangement::of(&layout) == Arrangement::Other {
+                let name = &self.sema.records[record].name;
+                let message = format!("the header cannot declare `{name}` to be passed by value");
+                let span = self.sema.functions[function].span();
+                let error = Diagnostic::error(Code::Unsupported, span, message);
+                return self.sema.report(error.hint("pass a pointer to it"));
+            }
+            for inner in layout.fields.iter().filter_map(CField::inner) {
+                if !reached.contains(&inner) {
+                    reached.push(inner);
+                }
+            }
         }
     }
 
@@ -186,9 +214,14 @@ impl Header<'_, '_> {
         if fields.is_empty() {
             return String::new();
         }
-        let members = match is_in_sequence(&fields, layout) {
-            true => fields.iter().map(|field| self.member(field, &fields)).collect(),
-            false => self.overlaid(&fields, layout),
+        let members: Vec<_> = fields.iter().map(|field| self.member(field, &fields)).collect();
+        let members = match Arrangement::of(layout) {
+            Arrangement::Sequence => members.concat(),
+            Arrangement::Union => format!("    union {{\n    {}    }} as;\n", members.join("    ")),
+            Arrangement::Other => {
+                let (size, align) = (layout.size, layout.align);
+                format!("    unsigned char bytes[{size}] __attribute__((aligned({align})));\n")
+            }
         };
         let is_raised = fields.iter().all(|field| field.align < layout.align);
         let attribute = is_raised.then(|| format!(" __attribute__((aligned({})))", layout.align));
@@ -197,17 +230,6 @@ impl Header<'_, '_> {
             self.struct_name(record),
             attribute.unwrap_or_default()
         )
-    }
-
-    /// For a union, or a struct with gaps, which only a C header can bring.
-    fn overlaid(&mut self, fields: &[&CField], layout: &CLayout) -> String {
-        if fields.iter().any(|field| field.offset > 0) {
-            let (size, align) = (layout.size, layout.align);
-            return format!("    unsigned char bytes[{size}] __attribute__((aligned({align})));\n");
-        }
-        let members: String =
-            fields.iter().map(|field| format!("    {}", self.member(field, fields))).collect();
-        format!("    union {{\n{members}    }} as;\n")
     }
 
     fn member(&mut self, field: &CField, all: &[&CField]) -> String {
@@ -237,12 +259,30 @@ impl Header<'_, '_> {
     }
 }
 
-/// Whether C would put each field where it is, and make the struct as large.
-fn is_in_sequence(fields: &[&CField], layout: &CLayout) -> bool {
-    let end = fields.iter().try_fold(0, |end: u32, field| {
-        (field.offset == end.next_multiple_of(field.align)).then_some(field.offset + field.size)
-    });
-    end.is_some_and(|end| end.next_multiple_of(layout.align) == layout.size)
+/// How the fields of a layout lie. One from a C header may have bit fields, or unnamed unions.
+#[derive(PartialEq)]
+enum Arrangement {
+    Sequence,
+    Union,
+    Other,
+}
+
+impl Arrangement {
+    fn of(layout: &CLayout) -> Self {
+        let fields = || layout.fields.iter().filter(|field| field.size > 0);
+        let fills = |end: u32| end.next_multiple_of(layout.align) == layout.size;
+        let end = fields().try_fold(0, |end: u32, field| {
+            (field.offset == end.next_multiple_of(field.align)).then_some(field.offset + field.size)
+        });
+        let widest = fields().map(|field| field.size).max();
+        if end.is_some_and(fills) {
+            Self::Sequence
+        } else if fields().all(|field| field.offset == 0) && widest.is_some_and(fills) {
+            Self::Union
+        } else {
+            Self::Other
+        }
+    }
 }
 
 fn declared(ty: &str, name: &str) -> String {

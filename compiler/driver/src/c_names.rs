@@ -1,7 +1,7 @@
 //! Which of the user's names can stand in C.
 
-/// The keywords of C and C++, and the lower-case macros of the usual headers.
-const RESERVED: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool break case \
+/// The keywords of C and C++, and some macros of the usual headers.
+const RESERVED: &str = "EOF NULL SIZE_MAX alignas alignof and and_eq asm assert auto bitand bitor bool break case \
     catch char char8_t char16_t char32_t class co_await co_return co_yield compl complex concept \
     const const_cast consteval constexpr constinit continue decltype default delete do double \
     dynamic_cast else enum errno explicit export extern false float for friend goto if inline int \
@@ -18,9 +18,10 @@ const ALWAYS_TAKEN: &str = "main memcpy memmove memset memcmp bcmp bzero strlen 
 pub(crate) fn is_usable(name: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let is_standard = name.ends_with("_t") && name.trim_start_matches('u').starts_with("int");
+    let is_limit = name.contains("INT") && (name.ends_with("_MAX") || name.ends_with("_MIN"));
     name.starts_with(|c: char| c.is_ascii_alphabetic())
         && name.chars().all(is_plain)
-        && !is_standard
+        && !(is_standard || is_limit)
         && !RESERVED.split(' ').any(|word| word == name)
 }
 

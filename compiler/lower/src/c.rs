@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::Lowerer;
 use crate::symbols::Symbol;
 
+/// A compiler without native backends leaves out the code that this guards.
+pub(crate) const MEETS_C: bool = cfg!(feature = "native");
 /// The import module of the C functions that never call the program.
 const LIBC: &str = "libc";
 
@@ -49,13 +51,12 @@ impl Lowerer<'_, '_> {
     /// Whether a call of `id` needs an adapter. The runtime's own calls of C are plain scalars,
     /// unless they are variadic.
     pub(crate) fn is_adapted(&mut self, id: FunctionId) -> bool {
-        let is_extern = matches!(self.sema.functions[id].role, Role::Extern(_));
-        self.sema.is_c_function(id)
-            || (is_extern && self.target().is_native() && self.sema.signature(id).variadic)
+        let is_extern = MEETS_C && matches!(self.sema.functions[id].role, Role::Extern(_));
+        is_extern && (self.sema.is_c_function(id) || self.sema.signature(id).variadic)
     }
 
     pub(crate) fn is_library(&self) -> bool {
-        self.target().is_native() && self.sema.settings.library
+        MEETS_C && self.target().is_native() && self.sema.settings.library
     }
 
     pub(crate) fn declare_library(&mut self) {

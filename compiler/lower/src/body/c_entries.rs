@@ -5,11 +5,12 @@ use nytrix_sema::{CType, FunctionId, RecordId, Type};
 
 use super::unwinding::Scope;
 use super::{Body, Operand};
-use crate::c::{CSymbol, Entry};
+use crate::c::{CSymbol, Entry, MEETS_C};
 
 impl Body<'_, '_, '_> {
     pub(super) fn c_symbol(&mut self, symbol: CSymbol) {
         match symbol {
+            _ if !MEETS_C => {}
             CSymbol::Import(..) => {}
             CSymbol::Unlocked(function, list) => {
                 let import = self.lowerer.declare_c(CSymbol::Import(function, list));
