@@ -7,6 +7,24 @@ use nytrix_sema::{Assembler, Sema};
 
 use crate::{Dumps, Options};
 
+#[derive(Debug)]
+pub(crate) struct Emitted {
+    pub bytes: Vec<u8>,
+    /// What an object file was written from.
+    #[cfg(feature = "native")]
+    pub image: Option<nytrix_native::Image>,
+}
+
+impl From<Vec<u8>> for Emitted {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self {
+            bytes,
+            #[cfg(feature = "native")]
+            image: None,
+        }
+    }
+}
+
 /// Only the LLVM route has one.
 pub(crate) fn assembler(options: &Options) -> Option<&'static dyn Assembler> {
     match options.backend {
@@ -41,7 +59,7 @@ pub(crate) fn emit(
     module: &Module,
     options: &Options,
     dumps: &mut Dumps,
-) -> Result<Vec<u8>, Diagnostic> {
+) -> Result<Emitted, Diagnostic> {
     if options.target.is_native() {
         return emit_native(module, options, dumps);
     }
@@ -51,7 +69,7 @@ pub(crate) fn emit(
         .dumps
         .wat
         .then(|| wasmprinter::print_bytes(&wasm).unwrap_or_else(|error| format!(";; {error}\n")));
-    Ok(wasm)
+    Ok(wasm.into())
 }
 
 #[cfg(feature = "native")]
@@ -59,20 +77,34 @@ fn emit_native(
     module: &Module,
     options: &Options,
     dumps: &mut Dumps,
-) -> Result<Vec<u8>, Diagnostic> {
+) -> Result<Emitted, Diagnostic> {
     let llvm = || nytrix_llvm::emit(module, options.target, options.debug_info);
     dumps.llvm = options.dumps.llvm.then(llvm);
     match options.backend {
-        crate::Backend::Llvm => Ok(llvm().into_bytes()),
-        crate::Backend::Own => {
-            let message = format!("{} needs `--native-backend llvm`", options.target.name());
-            Err(Diagnostic::unplaced(Code::Unsupported, message))
-        }
+        crate::Backend::Llvm => Ok(llvm().into_bytes().into()),
+        crate::Backend::Own => emit_object(module, options, dumps).map_err(|error| match error {
+            nytrix_native::Error::TooLarge => {
+                let message = format!("the program is too large for {}", options.target.name());
+                Diagnostic::unplaced(Code::Limit, message)
+            }
+            nytrix_native::Error::Internal(fault) => crate::pipeline::bug(fault),
+        }),
     }
 }
 
+#[cfg(feature = "native")]
+fn emit_object(
+    module: &Module,
+    options: &Options,
+    dumps: &mut Dumps,
+) -> Result<Emitted, nytrix_native::Error> {
+    let image = nytrix_native::compile(module, options.target, options.verify)?;
+    dumps.assembly = options.dumps.assembly.then(|| image.listing(options.dumps.source_lines));
+    Ok(Emitted { bytes: image.object(options.debug_info)?, image: Some(image) })
+}
+
 #[cfg(not(feature = "native"))]
-fn emit_native(_: &Module, options: &Options, _: &mut Dumps) -> Result<Vec<u8>, Diagnostic> {
+fn emit_native(_: &Module, options: &Options, _: &mut Dumps) -> Result<Emitted, Diagnostic> {
     let message =
         format!("this build of the compiler has no backend for {}", options.target.name());
     Err(Diagnostic::unplaced(Code::Unsupported, message))

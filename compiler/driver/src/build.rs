@@ -3,6 +3,7 @@
 use nytrix_nyir::interpreter::{self, Host, Outcome};
 pub use nytrix_opt::{Counts, PassReport};
 
+use crate::backends::Emitted;
 use crate::{Diagnostic, Library, Stage};
 
 /// The result of compiling or checking a program.
@@ -43,6 +44,8 @@ pub struct Dumps {
     pub wat: Option<String>,
     /// LLVM IR, for a native target.
     pub llvm: Option<String>,
+    /// The instructions that Nytrix's own backend made for a native target.
+    pub assembly: Option<String>,
     /// A line for each of the program's loops that was not vectorized, and for each check that
     /// stayed in a loop, with the reason.
     pub remarks: Option<String>,
@@ -52,7 +55,7 @@ pub struct Dumps {
 #[derive(Debug)]
 pub struct Program {
     pub(crate) module: nytrix_nyir::Module,
-    pub(crate) bytes: Vec<u8>,
+    pub(crate) code: Emitted,
     pub(crate) stages: Vec<Stage>,
     pub(crate) libraries: Vec<Library>,
     pub(crate) c_header: Option<String>,
@@ -61,7 +64,17 @@ pub struct Program {
 impl Program {
     /// What the backend made: a WebAssembly module, an object file, or LLVM IR.
     pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.code.bytes
+    }
+
+    /// Puts a program that Nytrix's own backend made for this machine into this process. Its C
+    /// functions come from the shared `libraries`, or from those that the process has.
+    #[cfg(feature = "native")]
+    pub fn load(
+        &self,
+        libraries: &[std::path::PathBuf],
+    ) -> Result<crate::Loaded, crate::LoadError> {
+        self.code.image.as_ref().ok_or(crate::LoadError::NotRunnable)?.load(libraries)
     }
 
     /// What native code must be linked with besides the C library, in the order of the source.

@@ -28,6 +28,8 @@ pub use build::{Build, Counts, Dumps, PassReport, Program};
 pub use diagnostic::{Diagnostic, Fix, Location, Severity};
 pub use formatting::format;
 pub use inspection::{Completion, Hover, Inspection};
+#[cfg(feature = "native")]
+pub use nytrix_native::{LoadError, Loaded};
 pub use nytrix_sema::CLibrary as Library;
 pub use options::{
     Backend, DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError, Target,

@@ -87,7 +87,8 @@ pub struct DumpRequest {
     pub cfg: bool,
     pub wat: bool,
     pub llvm: bool,
-    /// In each text of NYIR, an instruction whose source line is known ends in `; FILE:LINE`.
+    pub assembly: bool,
+    /// In NYIR and in assembly, an instruction whose source line is known ends in `; FILE:LINE`.
     pub source_lines: bool,
     pub remarks: bool,
 }

@@ -144,11 +144,11 @@ impl Job<'_> {
         self.build.dumps.nyir = dumps.nyir.then(|| text::print(&module));
         self.build.dumps.cfg = dumps.cfg.then(|| text::print_cfg(&module));
 
-        let bytes = backends::emit(&module, options, &mut self.build.dumps);
-        let bytes = bytes.map_err(|error| sema.report(error)).ok()?;
+        let code = backends::emit(&module, options, &mut self.build.dumps);
+        let code = code.map_err(|error| sema.report(error)).ok()?;
         self.finished("emit");
         let libraries = std::mem::take(&mut sema.c_libraries);
-        Some(Program { module, bytes, stages: stages.into_stages(), libraries, c_header })
+        Some(Program { module, code, stages: stages.into_stages(), libraries, c_header })
     }
 
     fn dump_syntax(&mut self, sema: &Sema) {
@@ -199,7 +199,11 @@ fn list_remarks(mut remarks: Vec<Remark>, file_names: &[String]) -> String {
 }
 
 pub(crate) fn internal_error(fault: &str) -> nytrix_base::Diagnostic {
-    nytrix_base::Diagnostic::unplaced(Code::Internal, format!("invalid NYIR {fault}"))
+    bug(format!("invalid NYIR {fault}"))
+}
+
+pub(crate) fn bug(fault: String) -> nytrix_base::Diagnostic {
+    nytrix_base::Diagnostic::unplaced(Code::Internal, fault)
         .hint("this is a bug in the compiler; please report it, with the program")
 }
 

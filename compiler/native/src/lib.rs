@@ -1,0 +1,65 @@
+//! NYIR to machine code, with no assembler in between. A function is [`select`]ed into the
+//! [`machine`] form, has its registers [`allocate`]d, and is [`emit`]ted into an [`Image`], which
+//! becomes an object file or is loaded into this process.
+//!
+//! All that x86-64 and aarch64 do not share is behind the traits of [`isa`] and the tables of
+//! [`abi`]. No backend decides what a program means, and none knows of C's aggregates.
+
+mod aarch64;
+mod abi;
+mod allocate;
+mod code;
+mod emit;
+mod field;
+mod image;
+mod isa;
+mod layout;
+mod listing;
+mod load;
+mod machine;
+mod object;
+mod select;
+mod x86_64;
+
+use nytrix_base::{Arch, Target};
+use nytrix_nyir::Module;
+
+pub use image::Image;
+pub use load::{LoadError, Loaded};
+
+#[derive(Debug)]
+pub enum Error {
+    /// The program is larger than the target's instructions can address.
+    TooLarge,
+    /// A fault of the compiler.
+    Internal(String),
+}
+
+/// Takes a finished module whose pointers are 64 bits wide. With `verify`, regalloc2's checker
+/// judges each allocation.
+pub fn compile(module: &Module, target: Target, verify: bool) -> Result<Image, Error> {
+    match target.arch() {
+        Arch::X86_64 => compile_for::<x86_64::X86_64>(module, target, verify),
+        Arch::Aarch64 => compile_for::<aarch64::Aarch64>(module, target, verify),
+        Arch::Wasm32 => Err(Error::Internal(format!("{} is not native", target.name()))),
+    }
+}
+
+fn compile_for<I: isa::Select + isa::Encode>(
+    module: &Module,
+    target: Target,
+    verify: bool,
+) -> Result<Image, Error> {
+    let abi = I::abi(target.os());
+    let mut image = Image::with_statics(module, target)?;
+    let mut allocator = allocate::Allocator::new(&abi, verify);
+    for (id, function) in module.functions.iter().filter(|(_, it)| it.import.is_none()) {
+        let selected = select::select::<I>(module, id, &abi, &mut image);
+        let allocated = allocator
+            .allocate(selected)
+            .map_err(|fault| Error::Internal(format!("in `{}`: {fault}", function.name)))?;
+        emit::emit(&allocated, image.function(id), &mut image)?;
+    }
+    image.finish(module)?;
+    Ok(image)
+}
