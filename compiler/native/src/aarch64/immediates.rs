@@ -3,6 +3,11 @@
 use super::opcodes::Opcode;
 use crate::machine::Size;
 
+/// The bits of an instruction that tell what kind of operands it has, and two of their values.
+const FAMILY: u32 = 0x1f00_0000;
+const ARITHMETIC: u32 = 0x1100_0000;
+const LOGICAL: u32 = 0x1200_0000;
+
 /// The bits that turn an instruction on two registers into one on a register and a constant.
 #[derive(Clone, Copy, Debug)]
 pub struct Immediate(u32);
@@ -20,15 +25,15 @@ impl Immediate {
     }
 
     pub fn apply(self, word: u32) -> u32 {
-        word & !(1 << 27) | 1 << 28 | self.0
+        word & !FAMILY | self.0
     }
 
     /// Twelve bits, which may be shifted left by twelve.
     fn arithmetic(constant: i64) -> Option<Immediate> {
         match constant {
-            0..0x1000 => Some(Self((constant as u32) << 10)),
+            0..0x1000 => Some(Self(ARITHMETIC | (constant as u32) << 10)),
             0..0x100_0000 if constant % 0x1000 == 0 => {
-                Some(Self(1 << 22 | (constant as u32 >> 12) << 10))
+                Some(Self(ARITHMETIC | 1 << 22 | (constant as u32 >> 12) << 10))
             }
             _ => None,
         }
@@ -49,6 +54,6 @@ impl Immediate {
         let rotation = (0..width).find(|&rotation| bits.rotate_left(rotation) & element == run)?;
         // The width is told by how many ones lead the field that counts the run.
         let length = (!(2 * width - 1) & 0x3f) | (ones - 1);
-        Some(Self(u32::from(width == 64) << 22 | rotation << 16 | length << 10))
+        Some(Self(LOGICAL | u32::from(width == 64) << 22 | rotation << 16 | length << 10))
     }
 }
