@@ -215,14 +215,24 @@ fn _escaped_bounds(Parser p) list<int> {
 }
 
 fn _escaped_code(Parser p, str letter) int {
-   def int control = "0abfnrtv".find(letter)
-   if control >= 0 { return "\0\a\b\f\n\r\t\v".byte_at(control) }
+   if letter == "0" { return _octal_code(p) }
+   def int control = "abfnrtv".find(letter)
+   if control >= 0 { return "\a\b\f\n\r\t\v".byte_at(control) }
    if !letter.ascii_alnum() { return letter.ord() }
    if letter != "x" && letter != "u" { _fail(p, f"unknown escape \\{letter}") }
    mut int code = 0
    for _ in range(letter == "x" ? 2 : 4) {
       if !_peek(p).ord().ascii_is_hex_digit() { _fail(p, "incomplete escape") }
       code = code * 16 + _next(p).parse_int(16)
+   }
+   code
+}
+
+;; Up to two more digits belong to `\0`.
+fn _octal_code(Parser p) int {
+   mut int code = 0
+   for _ in range(2) {
+      if _peek(p).ord().ascii_is_oct_digit() { code = code * 8 + _next(p).atoi() }
    }
    code
 }

@@ -19,6 +19,7 @@ def m = re.finditer(word, "aB", re.DOTALL)[0]
 shows([word, m, re.start(m, "w"), re.end(m, 1), re.span(m), re.group(m, "w")],
    '[<regex (?P<w>b)>, <match 1..2>, 1, 2, [1, 2], "B"]')
 shows(re.end(re.fullmatch("(?:a|b)*", "ab" * 20000)), "40000")
+shows([re.matches("\\0123", "\n3"), re.matches("\\08", "\x008")], "[true, true]")
 ;; A byte that is not valid UTF-8 is one code point, in either direction.
 shows([re.findall("(?<=\xc3).", "é\xc3a"), re.findall("(.)\\1", "\xc3é")], '[["a"], []]')
 shows(re.findall(".*é", "é\x80é\x80"), repr(["é\x80é"]))
