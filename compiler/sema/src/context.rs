@@ -57,6 +57,7 @@ pub struct Sema<'a> {
     pub(crate) memo: check::Memo,
     pub(crate) comptime: comptime::State,
     pub(crate) probe: Option<crate::probe::Probe>,
+    pub(crate) notes: Option<crate::survey::Notes>,
     /// Those that belong to no function's body.
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -89,6 +90,7 @@ impl<'a> Sema<'a> {
             memo: Default::default(),
             comptime: Default::default(),
             probe: None,
+            notes: None,
             diagnostics: Vec::new(),
         };
         sema.declare_result();

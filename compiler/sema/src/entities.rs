@@ -92,6 +92,11 @@ impl Function {
         self.span().file.is_library()
     }
 
+    pub fn is_method(&self) -> bool {
+        (self.owner.is_some() && !matches!(self.role, Role::Nested(_)))
+            || self.has_attribute("method")
+    }
+
     /// What an extern function is called outside the program.
     pub fn symbol(&self) -> SmolStr {
         match &self.syntax.body {

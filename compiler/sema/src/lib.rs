@@ -15,6 +15,7 @@ mod infer;
 mod library;
 mod modules;
 mod probe;
+mod survey;
 pub mod tree;
 mod types;
 
@@ -29,4 +30,5 @@ pub use entities::{
 pub use library::Library;
 pub use nytrix_syntax::ast::{BinaryOp, FloatType, IntType};
 pub use probe::{Sighting, Subject};
+pub use survey::Meaning;
 pub use types::{Group, Type};

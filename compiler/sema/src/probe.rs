@@ -7,7 +7,7 @@ use crate::entities::Entity;
 use crate::tree::FieldRef;
 use crate::{FunctionId, GlobalId, LocalId, RecordId, Sema};
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Subject {
     Local(LocalId),
     Global(GlobalId),

@@ -132,7 +132,7 @@ pub struct Assembly {
     pub constraints: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FieldRef {
     pub record: RecordId,
     pub variant: usize,

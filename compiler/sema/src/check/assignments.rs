@@ -157,6 +157,7 @@ impl Checker<'_, '_> {
     fn assign_name(&mut self, name: &ast::Name, value: Expr) -> Expr {
         self.probe_name(name);
         if let Some(local) = self.scopes.find(&name.text) {
+            self.sema.note_subject(name, crate::Subject::Local(local));
             return self.assign_local(local, value, name.span);
         }
         let declares_global = self.is_top_level() && self.scopes_are_outermost();
@@ -169,6 +170,7 @@ impl Checker<'_, '_> {
             Ok(Entity::Global(global))
                 if self.in_library() || !self.sema.globals[global].name.span.file.is_library() =>
             {
+                self.sema.note_entity(name, Entity::Global(global));
                 self.assign_global(global, value, name.span)
             }
             Ok(other) if declares_global => {

@@ -239,6 +239,9 @@ impl Checker<'_, '_> {
                 None => Some(position).filter(|&position| position < fixed.len()),
                 Some(keyword) => fixed.iter().position(|parameter| parameter.name == keyword.text),
             };
+            if let Some(keyword) = &argument.name {
+                self.sema.note_keyword(keyword, callee.declared);
+            }
             seen_keyword |= argument.name.is_some();
             let failure = match (index, &argument.name) {
                 (Some(index), _) if !std::mem::replace(&mut filled[index], true) => {

@@ -150,7 +150,10 @@ impl Checker<'_, '_> {
     fn table_lookup(&mut self, table: &ast::Name, arguments: &[ast::Argument], span: Span) -> Expr {
         let arguments = self.arguments(arguments);
         match self.sema.lookup_path(self.module, &table.text) {
-            Ok(Entity::Function(function)) => self.call_function(function, None, arguments, span),
+            Ok(Entity::Function(function)) => {
+                self.sema.note_entity(table, Entity::Function(function));
+                self.call_function(function, None, arguments, span)
+            }
             _ => self.error(Code::UnknownName, table.span, format!("there is no table `{table}`")),
         }
     }

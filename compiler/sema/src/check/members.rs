@@ -7,7 +7,7 @@ use super::postfix::Head;
 use super::{Argument, Checker};
 use crate::entities::Method;
 use crate::tree::{Expr, ExprKind, FieldRef};
-use crate::{FunctionId, RecordKind, Type};
+use crate::{FunctionId, Meaning, RecordKind, Subject, Type};
 
 impl Checker<'_, '_> {
     /// `receiver.name`, or `receiver.name(arguments)`.
@@ -34,6 +34,7 @@ impl Checker<'_, '_> {
         match (method, arguments) {
             (_, None) if field.is_some() => self.current_field(receiver, name, None, span),
             (Some(method), arguments) if field.is_none() || !self.is_general(method) => {
+                self.sema.note_subject(name, Subject::Function(method));
                 let takes_nil =
                     self.sema.signature(method).parameters.first().is_some_and(|first| {
                         first.ty.admits_nil() && !matches!(first.ty, Type::Brand(_))
@@ -130,6 +131,20 @@ impl Checker<'_, '_> {
         Some((FieldRef { record, variant: 0, index }, fields[index].ty))
     }
 
+    #[inline(always)]
+    fn note_field(&mut self, holder: Type, name: &ast::Name) {
+        if !self.sema.is_surveying() {
+            return;
+        }
+        match self.field(holder, &name.text) {
+            Some((field, _)) => self.sema.note_subject(name, Subject::Field(field)),
+            None if matches!(holder, Type::Dict(_)) => {
+                self.sema.note(name, |_| Meaning::Undeclared)
+            }
+            None => {}
+        }
+    }
+
     /// A value that may be `nil` as the holder of a field, with a panic that names the field.
     fn holder(&mut self, value: Expr, name: &ast::Name) -> Expr {
         let (ty, span) = (self.sema.without_nil(value.ty), value.span);
@@ -172,6 +187,7 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Expr {
         let holder = self.holder(holder, name);
+        self.note_field(holder.ty, name);
         match (holder.ty, self.field(holder.ty, &name.text)) {
             (Type::Never, _) => holder,
             (Type::Layout(_), Some((field, _))) => self.load_field(holder, field, span),
@@ -203,6 +219,7 @@ impl Checker<'_, '_> {
         self.probe_member(holder.ty, name);
         self.forbid_declared_any(&holder, "a member");
         let holder = self.holder(holder, name);
+        self.note_field(holder.ty, name);
         match (holder.ty, self.field(holder.ty, &name.text)) {
             (Type::Never, _) => holder,
             (Type::Layout(_), Some((field, _))) => self.store_field(holder, field, value, span),
@@ -242,6 +259,9 @@ impl Checker<'_, '_> {
     ) -> Expr {
         let is_call = arguments.is_some();
         let methods = self.sema.methods_named(self.module, &name.text);
+        for method in &methods {
+            self.sema.note_subject(name, Subject::Function(method.function));
+        }
         let fallback =
             methods.iter().find(|method| method.owner == Type::Any).map(|method| method.function);
         if fallback.is_none() {

@@ -12,7 +12,7 @@ use crate::entities::Entity;
 use crate::infer::Inferred;
 use crate::modules::{ModuleId, Unresolved};
 use crate::tree::{Expr, ExprKind};
-use crate::{GlobalId, Local, LocalId, Role, Type};
+use crate::{GlobalId, Local, LocalId, Role, Subject, Type};
 
 #[derive(Default)]
 pub(super) struct Scopes {
@@ -120,6 +120,7 @@ impl Checker<'_, '_> {
         same_name.push((id, depth));
         self.scopes.open[depth - 1].push((id, declaration.warns_if_unused));
         self.probe_name(name);
+        self.sema.note_subject(name, Subject::Local(id));
         id
     }
 
@@ -268,6 +269,7 @@ impl Checker<'_, '_> {
     pub(super) fn head(&mut self, name: &ast::Name) -> Head {
         self.probe_name(name);
         if let Some(local) = self.scopes.find(&name.text) {
+            self.sema.note_subject(name, Subject::Local(local));
             let value = self.read_local(local, name.span);
             return match self.sema.locals[local].function {
                 Some(function) => Head::Function(function, Some(value)),
@@ -283,6 +285,9 @@ impl Checker<'_, '_> {
             );
         }
         let found = self.lookup(&name.text);
+        if let Ok(entity) = found {
+            self.sema.note_entity(name, entity);
+        }
         let is_hidden = found.is_ok_and(|entity| !self.sema.span_of(entity).file.is_library());
         match (found, self.builtin(&name.text).filter(|_| !is_hidden)) {
             (_, Some(Builtin::Constant(value))) => Head::Value(Expr::bool(value, name.span)),
@@ -315,6 +320,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn entity_head(&mut self, entity: Entity, name: &ast::Name) -> Head {
+        self.sema.note_entity(name, entity);
         match entity {
             Entity::Function(function) => Head::Function(function, None),
             Entity::Global(global) => Head::Value(self.read_global(global, name.span)),

@@ -5,6 +5,7 @@ use nytrix_syntax::ast::{self, BinaryOp, StepKind};
 
 use super::facts::Branches;
 use super::names::Declaration;
+use super::postfix::Head;
 use super::{Checker, count};
 use crate::entities::Entity;
 use crate::tree::{Expr, ExprKind, FieldRef};
@@ -145,6 +146,7 @@ impl Checker<'_, '_> {
                 self.fail(*error)
             }
             (_, Some(Ok(variant))) => {
+                self.sema.note_pattern(pattern, variant.record, variant.variant);
                 self.cover(coverage, &variant, covers);
                 self.variant_test(subject, &variant, arm.patterns.len() == 1, bound)
             }
@@ -230,6 +232,8 @@ impl Checker<'_, '_> {
             owner.filter(|_| !path.is_empty())
             && self.sema.records[record].kind != RecordKind::Struct
         {
+            let head = Head::Type(self.sema.type_of(record));
+            self.probe_qualified(&head, last);
             let variants = self.sema.variants(record);
             return variants
                 .iter()

@@ -71,6 +71,7 @@ impl Checker<'_, '_> {
             let StepKind::Member(member) = &step.kind else { break };
             name = ast::Name { text: format!("{name}.{}", member.name).into(), span: step.span };
             if let Some(entity) = self.sema.declared_around(self.module, &name.text) {
+                self.sema.note_entity(&member.name, entity);
                 let head = self.entity_head(entity, &name);
                 return Some(match &member.arguments {
                     Some(arguments) => {
@@ -86,6 +87,7 @@ impl Checker<'_, '_> {
     fn start(&mut self, name: &ast::Name, next: Option<&StepKind>) -> Head {
         if matches!(next, Some(StepKind::Member(_))) && !self.is_variable(&name.text) {
             if let Some(module) = self.sema.find_alias(self.module, &name.text) {
+                self.sema.note_module(name, module);
                 return Head::Module(module, name.text.clone());
             }
             if let Some(ty) = self.sema.type_named(
@@ -93,6 +95,7 @@ impl Checker<'_, '_> {
                 &name.text,
             ) {
                 self.probe_name(name);
+                self.sema.note_type(name, ty);
                 return Head::Type(ty);
             }
         }
@@ -195,6 +198,7 @@ impl Checker<'_, '_> {
                     .child_of(module, &name.text)
                     .filter(|_| member.is_none() || written == "std")
                 {
+                    self.sema.note_module(name, child);
                     return Head::Module(child, format!("{written}.{name}").into());
                 }
                 match (member, self.builtin(&name.text)) {
@@ -223,9 +227,11 @@ impl Checker<'_, '_> {
                 if let (Some((record, _)), Some(variant)) =
                     (&variants, names.clone().position(|variant| name.text == variant))
                 {
+                    self.sema.note_entity(name, Entity::Variant(*record, variant));
                     return Head::Variant(*record, variant);
                 }
                 if let Some(method) = self.static_method(ty, &name.text, None) {
+                    self.sema.note_entity(name, Entity::Function(method));
                     return Head::Function(method, None);
                 }
                 let what = if variants.is_some() { "variant or method" } else { "method" };

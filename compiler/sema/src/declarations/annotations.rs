@@ -37,6 +37,7 @@ impl Sema<'_> {
             self.report(error);
             return Type::Any;
         };
+        self.note_type(&written.name, named);
         let arguments: Vec<_> =
             written.arguments.iter().map(|argument| self.resolve_type(scope, argument)).collect();
         let takes = match named {

@@ -138,6 +138,10 @@ impl Sema<'_> {
             Ok(Entity::Trait(index)) => index,
             _ => self.declare_trait(module, name, &members.functions),
         };
+        self.note_entity(name, Entity::Trait(index));
+        for function in &members.functions {
+            self.note_entity(&function.name, Entity::TraitFunction(index));
+        }
         for wanted in self.traits[index].functions.clone() {
             let message = match members
                 .functions
@@ -187,6 +191,7 @@ impl Sema<'_> {
                 format!("there is no function `{target}` for this operator"),
             );
         };
+        self.note_entity(target, Entity::Function(function));
         let signature = self.signature(function);
         let agrees = signature.parameters.len() == 2
             && !signature.variadic

@@ -218,6 +218,7 @@ impl Sema<'_> {
                 );
                 continue;
             };
+            self.note_entity(&target.name, Entity::Global(earlier));
             let global = &mut self.globals[earlier];
             let spelling = |ty: &Option<ast::Type>| ty.as_ref().map(ast::Type::to_string);
             global.annotation.take_if(|own| Some(own.to_string()) != spelling(&annotation));

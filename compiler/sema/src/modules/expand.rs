@@ -256,6 +256,7 @@ impl Sema<'_> {
 
     fn field_items(&mut self, module: ModuleId, name: &ast::Name) -> Option<Vec<Replacement>> {
         let Ok(Entity::Record(record)) = self.lookup_path(module, &name.text) else { return None };
+        self.note_entity(name, Entity::Record(record));
         let (syntax, layout) = (self.records[record].structure.clone()?, self.layout(record)?);
         let items =
             syntax.fields.iter().zip(&layout.offsets).zip(0..).map(|((field, &offset), index)| {

@@ -57,9 +57,9 @@ pub(crate) struct Module {
 }
 
 pub(crate) struct Import {
-    syntax: ast::Import,
+    pub syntax: ast::Import,
     /// Absent until a library module needs it, and if it was not found.
-    target: Option<ModuleId>,
+    pub target: Option<ModuleId>,
     /// The items, or the alias, that something has used.
     used: Vec<SmolStr>,
 }

@@ -9,7 +9,7 @@ use crate::Sema;
 use crate::entities::Entity;
 
 impl Sema<'_> {
-    fn program_modules(&self) -> Vec<ModuleId> {
+    pub(crate) fn program_modules(&self) -> Vec<ModuleId> {
         self.modules.all.keys().filter(|&module| !self.modules.is_library(module)).collect()
     }
 
