@@ -126,6 +126,8 @@ mod tests {
             "fn f() { print(p.$ }",
             "fn f() {\nif true {\nprint(p.$\n}\nfn g() {}",
             "fn f() {\nwhile twice([p.$\n}",
+            "if p.$",
+            "fn f() { for n in p.$ }",
             "print(1\nprint(p.$",
             "print(1,\ntwice(2) +\np.$",
             "print([1].map(fn(n) {\nprint(n)\np.$",

@@ -50,6 +50,14 @@ impl Compiler {
         Inspection::new(nytrix_ide::inspect(&mut sema, entry, &files), &sema.sources)
     }
 
+    /// Lends the language server a checker that has read nothing yet.
+    #[cfg(feature = "editor")]
+    #[doc(hidden)]
+    pub fn with_sema(&self, files: &dyn Files, options: &Options, task: &mut dyn FnMut(&mut Sema)) {
+        let evaluator = Interpreter { verify: false };
+        task(&mut Sema::new(&self.library, files, &evaluator, settings(options)));
+    }
+
     fn build(&self, entry: &str, files: &dyn Files, options: &Options, makes_code: bool) -> Build {
         let mut job = Job {
             build: Build::default(),

@@ -34,9 +34,8 @@ pub(crate) fn signature(sema: &mut Sema, subject: Subject) -> String {
     }
 }
 
-fn function(sema: &mut Sema, id: FunctionId) -> String {
-    let (result, function) = (sema.result_type(id), &sema.functions[id]);
-    let parameters = function.syntax.parameters.iter().map(|parameter| {
+pub(crate) fn parameters(sema: &Sema, id: FunctionId) -> Vec<String> {
+    let parameters = sema.functions[id].syntax.parameters.iter().map(|parameter| {
         let rest = if parameter.variadic { "..." } else { "" };
         let ty = parameter.ty.as_ref().map_or(String::new(), |ty| format!("{ty} "));
         let default = parameter
@@ -45,6 +44,11 @@ fn function(sema: &mut Sema, id: FunctionId) -> String {
             .map_or(String::new(), |value| format!(" = {}", sema.sources.text(value.span)));
         format!("{rest}{ty}{}{default}", parameter.name)
     });
+    parameters.collect()
+}
+
+fn function(sema: &mut Sema, id: FunctionId) -> String {
+    let (result, function) = (sema.result_type(id), &sema.functions[id]);
     // The library's methods that are not also functions have private names.
     let name = if function.is_library() {
         function.name.trim_start_matches('_')
@@ -56,7 +60,7 @@ fn function(sema: &mut Sema, id: FunctionId) -> String {
     } else {
         format!(" {}", sema.type_name(result))
     };
-    format!("fn {name}({}){result}", parameters.collect::<Vec<_>>().join(", "))
+    format!("fn {name}({}){result}", parameters(sema, id).join(", "))
 }
 
 fn fields(sema: &mut Sema, id: RecordId, variant: usize) -> String {

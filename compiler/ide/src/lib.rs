@@ -2,6 +2,8 @@
 //! about a program itself.
 
 mod describe;
+#[cfg(feature = "editor")]
+pub mod editor;
 mod unfinished;
 
 use nytrix_base::Span;

@@ -2,7 +2,7 @@
 //! parse. Nothing is added before the cursor, so the offsets up to it stay true.
 
 use nytrix_base::{FileId, Files, ReadError, SourceMap, Span};
-use nytrix_syntax::{Kind, Token};
+use nytrix_syntax::{Bodies, Kind, Token};
 
 /// The caller's files, with what is missing at the cursor put in.
 pub struct Unfinished<'a> {
@@ -24,6 +24,18 @@ impl<'a> Unfinished<'a> {
         }
         let patched = text.map(|text| finish(&text, offset).into_bytes());
         Self { files, path, offset: offset.try_into().unwrap_or(u32::MAX), patched, lacks_name }
+    }
+
+    /// Only closes the brackets that are open at the cursor.
+    #[cfg(feature = "editor")]
+    pub(crate) fn closing(files: &'a dyn Files, path: &'a str, offset: usize) -> Self {
+        let text = files.read(path).ok().and_then(|bytes| String::from_utf8(bytes).ok());
+        let patched = text.map(|text| {
+            let tokens = nytrix_syntax::lex(FileId::program(0), &text).tokens;
+            let last = tokens.as_slice().iter().rfind(|token| token.span.start as usize <= offset);
+            finish(&text, offset.min(last.map_or(0, |last| last.span.end as usize))).into_bytes()
+        });
+        Self { files, path, offset: 0, patched, lacks_name: false }
     }
 
     /// Whether `span` means the same place in the caller's files.
@@ -62,8 +74,25 @@ fn touches_name(text: &str, offset: usize) -> bool {
     before.ends_with(is_name) || after.starts_with(is_name)
 }
 
-/// `text` with its unclosed brackets closed, from `cursor` on.
+/// `if ready` and the arm `Shape.Dot` need a body too.
 fn finish(text: &str, cursor: usize) -> String {
+    let closed = close_brackets(text, cursor);
+    let lex = |text: &str| nytrix_syntax::lex(FileId::program(0), text).tokens;
+    let mistakes = |text: &str| nytrix_syntax::parse(&lex(text), Bodies::Parse).1.len();
+    let tokens = lex(&closed);
+    let is_after = |token: &Token| match token.kind {
+        Kind::CloseBrace => token.span.start as usize >= cursor,
+        _ => token.span.start as usize > cursor && token.starts_line,
+    };
+    let last = tokens.as_slice().iter().take_while(|token| !is_after(token)).last();
+    let mut with_body = closed.clone();
+    with_body.insert_str(last.map_or(0, |last| last.span.end as usize), " {}");
+    let before = mistakes(&closed);
+    if before > 0 && mistakes(&with_body) < before { with_body } else { closed }
+}
+
+/// `text` with its unclosed brackets closed, from `cursor` on.
+fn close_brackets(text: &str, cursor: usize) -> String {
     let lexed = nytrix_syntax::lex(FileId::program(0), text);
     let tokens = lexed.tokens.as_slice();
     let mut finished = String::new();
