@@ -11,12 +11,14 @@ use nytrix::Options;
 use crate::doc::DocFlags;
 use crate::flags::{CheckFlags, RunFlags, TargetsFlags};
 use crate::fmt::FmtFlags;
+use crate::lsp::LspFlags;
 
 pub(crate) enum Command {
     Run(Box<RunFlags>),
     Check(CheckFlags),
     Fmt(FmtFlags),
     Doc(DocFlags),
+    Lsp(LspFlags),
     Targets,
 }
 
@@ -45,6 +47,10 @@ impl Command {
                 line.add_operand(path, &mut arguments);
             }
             return FmtFlags::try_parse_from(line.for_clap()).map(Self::Fmt);
+        }
+        if operand.as_ref().is_some_and(|word| word == "lsp") && !line.has_code {
+            let words = line.for_clap().chain(arguments.map(|it| as_flag(&it).unwrap_or(it)));
+            return LspFlags::try_parse_from(words).map(Self::Lsp);
         }
         if let Some(operand) = operand {
             line.add_operand(operand, &mut arguments);

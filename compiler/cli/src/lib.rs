@@ -12,6 +12,7 @@ mod files;
 mod flags;
 mod fmt;
 mod interpret;
+mod lsp;
 mod native;
 mod oracle;
 mod output;
@@ -64,6 +65,7 @@ pub fn main_also_linking(executable: Option<PathBuf>) -> ! {
 fn execute(executable: Option<PathBuf>) -> Result<i32, Error> {
     match Command::parse(env::args_os().skip(1))? {
         Command::Run(flags) => run::run(&flags, Plan::new(&flags)?.also_linking(executable)),
+        Command::Lsp(flags) => lsp::lsp(&flags),
         Command::Fmt(flags) => fmt::fmt(&flags),
         Command::Check(flags) => check::check(&flags),
         Command::Doc(flags) => doc::doc(&flags),

@@ -3,6 +3,7 @@
 mod building;
 mod formatting;
 mod looking_up;
+mod lsp;
 mod optimizing;
 mod reporting;
 mod running;
@@ -30,6 +31,7 @@ pub fn tests() -> Vec<Test> {
         running::tests(),
         building::tests(),
         formatting::tests(),
+        lsp::tests(),
         optimizing::tests(),
         reporting::tests(),
         searching::tests(),
