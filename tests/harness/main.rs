@@ -1,6 +1,7 @@
 //! Every test that crosses crates, in one binary so that wasmtime is linked once.
 //! `docs/testing.md` says what the suites are and how to add to them.
 
+mod backends;
 mod capture;
 mod case;
 mod child;
@@ -58,6 +59,7 @@ fn main() -> ExitCode {
         ("memory", memory::tests()),
         ("scale", folders::scale()),
         ("generated", generated::tests()),
+        ("backends", backends::tests()),
         ("interop", interop::tests()),
         ("judged", judged::tests()),
         ("cases", folders::cases()),

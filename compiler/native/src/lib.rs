@@ -10,6 +10,8 @@ mod abi;
 mod allocate;
 mod code;
 mod emit;
+#[cfg(test)]
+mod encoder_tests;
 mod field;
 mod image;
 mod isa;

@@ -33,7 +33,8 @@ fn x(number: u8) -> Reg {
 /// the register's number.
 fn operands(op: Opcode) -> &'static [&'static str] {
     match op {
-        Add | Adds | Sub | Subs | And | Ands | Orr | Eor | Mul | Udiv | Sdiv | Lsl | Lsr | Asr | Ror => &["R#"; 3],
+        Add | Adds | Sub | Subs | And | Ands | Orr | Eor | Mul | Udiv | Sdiv | Lsl | Lsr | Asr
+        | Ror => &["R#"; 3],
         Madd | Msub => &["R#"; 4],
         Smulh | Umulh => &["x#"; 3],
         Rbit | Clz => &["R#"; 2],
@@ -48,7 +49,9 @@ fn operands(op: Opcode) -> &'static [&'static str] {
         Fcvtzs | Fcvtzu => &["x#", "F#"],
         FmovToInteger => &["x#", "d#"],
         FmovToFloat => &["d#", "x#"],
-        FabsLanes | FnegLanes | FsqrtLanes | FrintpLanes | FrintmLanes | FrintzLanes => &["v#.2d"; 2],
+        FabsLanes | FnegLanes | FsqrtLanes | FrintpLanes | FrintmLanes | FrintzLanes => {
+            &["v#.2d"; 2]
+        }
         DupLanes => &["v#.2d", "x#"],
         AndBytes | OrrBytes | EorBytes | BslBytes => &["v#.16b"; 3],
         MvnBytes => &["v#.16b"; 2],
@@ -63,10 +66,15 @@ fn each_opcode_with_each_register() {
     let mut judge = Judge::new(Arch::Aarch64);
     for &op in Opcode::ALL {
         let full = format!("{op:?}");
-        let mnemonic = full[..full[1..].find(char::is_uppercase).map_or(full.len(), |end| end + 1)].to_lowercase();
-        for (first, (size, r, f)) in (0..31).flat_map(|first| [(Bits32, "w", "s"), (Bits64, "x", "d")].map(|size| (first, size))) {
+        let mnemonic = full[..full[1..].find(char::is_uppercase).map_or(full.len(), |end| end + 1)]
+            .to_lowercase();
+        for (first, (size, r, f)) in (0..31)
+            .flat_map(|first| [(Bits32, "w", "s"), (Bits64, "x", "d")].map(|size| (first, size)))
+        {
             let numbers = [0, 7, 13, 22].map(|step| (first + step) % 31);
-            let spell = |(shape, number): (&&str, u8)| shape.replace('R', r).replace('F', f).replace('#', &number.to_string());
+            let spell = |(shape, number): (&&str, u8)| {
+                shape.replace('R', r).replace('F', f).replace('#', &number.to_string())
+            };
             let spelled: Vec<_> = operands(op).iter().zip(numbers).map(spell).collect();
             let [dst, left, right, total] = numbers.map(x);
             let inst = match spelled.len() {
@@ -88,10 +96,16 @@ fn with_constant(op: Opcode, size: Size, constant: i64) -> Option<Inst> {
 #[test]
 fn each_logical_immediate() {
     let mut judge = Judge::new(Arch::Aarch64);
-    for (width, ones) in [2, 4, 8, 16, 32, 64].into_iter().flat_map(|width| (1..width).map(move |ones| (width, ones))) {
+    for (width, ones) in [2, 4, 8, 16, 32, 64]
+        .into_iter()
+        .flat_map(|width| (1..width).map(move |ones| (width, ones)))
+    {
         let run = (0..64).step_by(width).fold(0, |all, start| all | ((1u64 << ones) - 1) << start);
         for bits in (0..width as u32).map(|rotation| run.rotate_left(rotation)) {
-            judge.expect(format!("eor x1, x2, #{bits:#x}"), own(with_constant(Eor, Bits64, bits as i64).unwrap()));
+            judge.expect(
+                format!("eor x1, x2, #{bits:#x}"),
+                own(with_constant(Eor, Bits64, bits as i64).unwrap()),
+            );
             if width < 64 {
                 let narrow = with_constant(And, Bits32, (bits as i32).into()).unwrap();
                 judge.expect(format!("and w1, w2, #{:#x}", bits as u32), own(narrow));
@@ -107,24 +121,57 @@ fn each_logical_immediate() {
 fn sums_shifts_and_choices() {
     let mut judge = Judge::new(Arch::Aarch64);
     for op in [Add, Adds, Sub, Subs] {
-        for (constant, text) in [(1, "0x1"), (0xfff, "0xfff"), (0x1000, "0x1, lsl #12"), (0xfff000, "0xfff, lsl #12")] {
-            judge.expect(format!("{op:?} x1, x2, #{text}").to_lowercase(), own(with_constant(op, Bits64, constant).unwrap()));
+        for (constant, text) in
+            [(1, "0x1"), (0xfff, "0xfff"), (0x1000, "0x1, lsl #12"), (0xfff000, "0xfff, lsl #12")]
+        {
+            judge.expect(
+                format!("{op:?} x1, x2, #{text}").to_lowercase(),
+                own(with_constant(op, Bits64, constant).unwrap()),
+            );
         }
-        assert!([-1, 0x1001, 0x100_0000].iter().all(|&unfit| with_constant(op, Bits64, unfit).is_none()));
+        assert!(
+            [-1, 0x1001, 0x100_0000]
+                .iter()
+                .all(|&unfit| with_constant(op, Bits64, unfit).is_none())
+        );
     }
     for (size, r) in [(Bits32, "w"), (Bits64, "x")] {
-        for (op, count) in [Shift::Lsl, Shift::Lsr, Shift::Asr, Shift::Ror].into_iter().flat_map(|op| (1..size.bits()).map(move |count| (op, count))) {
+        for (op, count) in [Shift::Lsl, Shift::Lsr, Shift::Asr, Shift::Ror]
+            .into_iter()
+            .flat_map(|op| (1..size.bits()).map(move |count| (op, count)))
+        {
             let name = format!("{op:?}").to_lowercase();
-            judge.expect(format!("{name} {r}1, {r}2, #{count}"), own(Inst::Shift { op, size, dst: x(1), src: x(2), count }));
-            let shifted = Inst::Binary { op: Eor, size, dst: x(1), left: x(2), right: Operand::Shifted(x(3), op, count) };
+            judge.expect(
+                format!("{name} {r}1, {r}2, #{count:#x}"),
+                own(Inst::Shift { op, size, dst: x(1), src: x(2), count }),
+            );
+            let shifted = Inst::Binary {
+                op: Eor,
+                size,
+                dst: x(1),
+                left: x(2),
+                right: Operand::Shifted(x(3), op, count),
+            };
             judge.expect(format!("eor {r}1, {r}2, {r}3, {name} #{count}"), own(shifted));
         }
     }
     for (flags, [holds, fails]) in FLAGS {
-        judge.expect(format!("cset w4, {holds}"), own(Inst::Set { flags, is_negated: false, dst: x(4) }));
-        judge.expect(format!("cset w4, {fails}"), own(Inst::Set { flags, is_negated: true, dst: x(4) }));
-        judge.expect(format!("csel x1, x2, x3, {holds}"), own(Inst::Choose { flags, dst: x(1), yes: x(2), no: x(3) }));
-        judge.expect(format!("fcsel d1, d2, d3, {holds}"), own(Inst::Choose { flags, dst: float(1), yes: float(2), no: float(3) }));
+        judge.expect(
+            format!("cset w4, {holds}"),
+            own(Inst::Set { flags, is_negated: false, dst: x(4) }),
+        );
+        judge.expect(
+            format!("cset w4, {fails}"),
+            own(Inst::Set { flags, is_negated: true, dst: x(4) }),
+        );
+        judge.expect(
+            format!("csel x1, x2, x3, {holds}"),
+            own(Inst::Choose { flags, dst: x(1), yes: x(2), no: x(3) }),
+        );
+        judge.expect(
+            format!("fcsel d1, d2, d3, {holds}"),
+            own(Inst::Choose { flags, dst: float(1), yes: float(2), no: float(3) }),
+        );
     }
 }
 
@@ -150,7 +197,8 @@ fn constants_and_copies() {
 #[test]
 fn each_access_at_each_kind_of_address() {
     let mut judge = Judge::new(Arch::Aarch64);
-    let integers = [(1, "b", "w5"), (2, "h", "w5"), (4, "", "w5"), (8, "", "x5")].map(|it| (x(5), it));
+    let integers =
+        [(1, "b", "w5"), (2, "h", "w5"), (4, "", "w5"), (8, "", "x5")].map(|it| (x(5), it));
     let floats = [(4, "", "s5"), (8, "", "d5"), (16, "", "q5")].map(|it| (float(5), it));
     for (reg, (bytes, suffix, name)) in integers.into_iter().chain(floats) {
         let (last, log) = (i32::from(bytes) * 0xfff, u8::ilog2(bytes) as u8);
@@ -159,16 +207,35 @@ fn each_access_at_each_kind_of_address() {
             (Address::at(x(9), last), "", "r", format!("[x9, #{last:#x}]")),
             (Address::at(x(9), -256), "", "ur", "[x9, #-0x100]".to_owned()),
             (Address::at(x(9), -257), "sub x16, x9, #0x101; ", "r", "[x16]".to_owned()),
-            (Address::at(x(9), 0x12345), "mov x17, #0x2345; movk x17, #0x1, lsl #16; add x16, x9, x17, uxtx; ", "r", "[x16]".to_owned()),
+            (
+                Address::at(x(9), 0x12345),
+                "mov x17, #0x2345; movk x17, #0x1, lsl #16; add x16, x9, x17; ",
+                "r",
+                "[x16]".to_owned(),
+            ),
             (Address::indexed(x(9), x(20), 0), "", "r", "[x9, x20]".to_owned()),
-            (Address { offset: 16, ..Address::indexed(x(9), x(20), 3) }, "add x16, x9, x20, uxtx #3; ", "r", "[x16, #0x10]".to_owned()),
+            (
+                Address { offset: 16, ..Address::indexed(x(9), x(20), 3) },
+                "add x16, x9, x20, lsl #3; ",
+                "r",
+                "[x16, #0x10]".to_owned(),
+            ),
         ];
         if (1..=3).contains(&log) {
-            forms.push((Address::indexed(x(9), x(20), log), "", "r", format!("[x9, x20, lsl #{log}]")));
+            forms.push((
+                Address::indexed(x(9), x(20), log),
+                "",
+                "r",
+                format!("[x9, x20, lsl #{log}]"),
+            ));
         }
         for (address, before, form, place) in forms {
-            judge.expect(format!("{before}ld{form}{suffix} {name}, {place}"), |code| Aarch64::load(code, reg, bytes, address));
-            judge.expect(format!("{before}st{form}{suffix} {name}, {place}"), |code| Aarch64::store(code, reg, bytes, address));
+            judge.expect(format!("{before}ld{form}{suffix} {name}, {place}"), |code| {
+                Aarch64::load(code, reg, bytes, address)
+            });
+            judge.expect(format!("{before}st{form}{suffix} {name}, {place}"), |code| {
+                Aarch64::store(code, reg, bytes, address)
+            });
         }
     }
 }
@@ -190,7 +257,8 @@ fn branches_are_as_long_as_they_must_be() {
         judge.expect(format!("b.{holds} $+0xffffc"), branch_over(0xffff8, condition));
         judge.expect(format!("b.{fails} $+0x8; b $+0x100000"), branch_over(0xffffc, condition));
     }
-    let [is_zero, is_clear] = [Fact::IsZero(Bits32, x(7)), Fact::BitIsClear(x(7), 33)].map(|fact| Condition { fact, is_negated: false });
+    let [is_zero, is_clear] = [Fact::IsZero(Bits32, x(7)), Fact::BitIsClear(x(7), 33)]
+        .map(|fact| Condition { fact, is_negated: false });
     judge.expect("cbz w7, $+0x14", branch_over(16, is_zero));
     judge.expect("cbnz w7, $+0x14", branch_over(16, !is_zero));
     judge.expect("tbz x7, #0x21, $+0x7ffc", branch_over(0x7ff8, is_clear));

@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod link;
+#[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
+mod tests;
 #[cfg(unix)]
 mod unix;
 

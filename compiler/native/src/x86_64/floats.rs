@@ -177,7 +177,11 @@ impl Selector<'_, X86_64> {
         left: Value,
         right: Value,
     ) -> Flags {
+        let is_zero = self.function.type_of(right) == Type::F64
+            && self.function.as_constant(right) == Some(0);
         let (flags, left, right) = match condition {
+            Condition::Equal if is_zero => return self.compare_with_zero(left),
+            Condition::NotEqual if is_zero => return !self.compare_with_zero(left),
             Condition::Equal => (Flags::FloatEqual, left, right),
             Condition::NotEqual => (Flags::FloatNotEqual, left, right),
             Condition::Less | Condition::LessUnsigned => (Flags::Above, right, left),
@@ -189,6 +193,14 @@ impl Selector<'_, X86_64> {
         let (left, right) = (self.reg(left), self.source(right));
         self.emit(Inst::Compare { op, size: Bits32, left, right });
         flags
+    }
+
+    /// Every division asks this. Doubling the bits drops the sign, and leaves one jump to take.
+    fn compare_with_zero(&mut self, float: Value) -> Flags {
+        let float = self.reg(float);
+        let bits = self.reinterpret(float);
+        self.binary(Add, Bits64, bits, Source::Reg(bits));
+        Flags::Equal
     }
 
     /// `minsd` and `maxsd` give their second operand unless the first is strictly beyond it.

@@ -76,17 +76,33 @@ fn shapes(op: Opcode) -> &'static [(Size, u8, u8)] {
 #[test]
 fn each_opcode_on_each_pair_of_registers() {
     let mut judge = Judge::new(Arch::X86_64);
-    let variants = [("Byte", ""), ("Word", ""), ("Down", ", 9"), ("Up", ", 0xa"), ("Inward", ", 0xb"), ("", "")];
+    let variants = [
+        ("Byte", ""),
+        ("Word", ""),
+        ("Down", ", 9"),
+        ("Up", ", 0xa"),
+        ("Inward", ", 0xb"),
+        ("", ""),
+    ];
     for &op in Opcode::ALL {
         let full = format!("{op:?}");
-        let split = |&(variant, last): &(&str, &'static str)| Some((full.strip_suffix(variant)?.to_lowercase(), last));
+        let split = |&(variant, last): &(&str, &'static str)| {
+            Some((full.strip_suffix(variant)?.to_lowercase(), last))
+        };
         let (mnemonic, last) = variants.iter().find_map(split).unwrap();
-        for (&(size, left_bytes, right_bytes), (left, right)) in shapes(op).iter().flat_map(|shape| pairs().map(move |pair| (shape, pair))) {
+        for (&(size, left_bytes, right_bytes), (left, right)) in
+            shapes(op).iter().flat_map(|shape| pairs().map(move |pair| (shape, pair)))
+        {
             let mut operands = [name(left, left_bytes), name(right, right_bytes)];
             if op == Test {
                 operands.reverse();
             }
-            let inst = Inst::Unary { op, size, dst: reg(left, left_bytes), src: Source::Reg(reg(right, right_bytes)) };
+            let inst = Inst::Unary {
+                op,
+                size,
+                dst: reg(left, left_bytes),
+                src: Source::Reg(reg(right, right_bytes)),
+            };
             judge.expect(format!("{mnemonic} {}{last}", operands.join(", ")), own(inst));
         }
     }
@@ -100,14 +116,17 @@ fn each_address() {
         for shift in 0..4 {
             let mut text = name(base, 8);
             let index = (index != super::RSP).then(|| {
-                text += &format!("+{}{}", name(index, 8), ["", "*2", "*4", "*8"][usize::from(shift)]);
+                text +=
+                    &format!("+{}{}", name(index, 8), ["", "*2", "*4", "*8"][usize::from(shift)]);
                 Index { reg: Reg::integer(index), shift }
             });
             if offset != 0 {
                 text += &format!("{}{}", if offset > 0 { "+" } else { "" }, number(offset.into()));
             }
             let address = Address { index, ..Address::at(Reg::integer(base), offset) };
-            judge.expect(format!("mov r9, [{text}]"), |code| X86_64::load(code, Reg::integer(9), 8, address));
+            judge.expect(format!("mov r9, [{text}]"), |code| {
+                X86_64::load(code, Reg::integer(9), 8, address)
+            });
         }
     }
 }
@@ -116,23 +135,43 @@ fn each_address() {
 fn loads_stores_and_copies() {
     let mut judge = Judge::new(Arch::X86_64);
     for (item, base) in pairs() {
-        let (address, place) = (Address::at(Reg::integer(base), 8), format!("[{}+8]", name(base, 8)));
+        let (address, place) =
+            (Address::at(Reg::integer(base), 8), format!("[{}+8]", name(base, 8)));
         let (integer, xmm) = (Reg::integer(item), name(item, 16));
         for (bytes, width) in [(1, "byte"), (2, "word"), (4, "dword"), (8, "qword")] {
-            let load = if bytes < 4 { format!("movzx {}, {width} ptr {place}", name(item, 4)) } else { format!("mov {}, {place}", name(item, bytes)) };
+            let load = if bytes < 4 {
+                format!("movzx {}, {width} ptr {place}", name(item, 4))
+            } else {
+                format!("mov {}, {place}", name(item, bytes))
+            };
             judge.expect(load, |code| X86_64::load(code, integer, bytes, address));
-            judge.expect(format!("mov {place}, {}", name(item, bytes)), |code| X86_64::store(code, integer, bytes, address));
-            judge.expect(format!("mov {width} ptr {place}, -3"), own(Inst::StoreConstant { bytes, address, constant: -3 }));
+            judge.expect(format!("mov {place}, {}", name(item, bytes)), |code| {
+                X86_64::store(code, integer, bytes, address)
+            });
+            judge.expect(
+                format!("mov {width} ptr {place}, -3"),
+                own(Inst::StoreConstant { bytes, address, constant: -3 }),
+            );
         }
         for (bytes, mnemonic) in [(4, "movss"), (8, "movsd"), (16, "movups")] {
-            judge.expect(format!("{mnemonic} {xmm}, {place}"), |code| X86_64::load(code, float(item), bytes, address));
-            judge.expect(format!("{mnemonic} {place}, {xmm}"), |code| X86_64::store(code, float(item), bytes, address));
+            judge.expect(format!("{mnemonic} {xmm}, {place}"), |code| {
+                X86_64::load(code, float(item), bytes, address)
+            });
+            judge.expect(format!("{mnemonic} {place}, {xmm}"), |code| {
+                X86_64::store(code, float(item), bytes, address)
+            });
         }
-        for (to, from, mnemonic) in [(8, 8, "mov"), (16, 16, "movaps"), (8, 16, "movq"), (16, 8, "movq")] {
+        for (to, from, mnemonic) in
+            [(8, 8, "mov"), (16, 16, "movaps"), (8, 16, "movq"), (16, 8, "movq")]
+        {
             let meant = format!("{mnemonic} {}, {}", name(item, to), name(base, from));
             judge.expect(meant, |code| X86_64::copy(code, reg(item, to), reg(base, from)));
         }
-        let sum = if item == base { format!("add {}, 8", name(item, 8)) } else { format!("lea {}, {place}", name(item, 8)) };
+        let sum = if item == base {
+            format!("add {}, 8", name(item, 8))
+        } else {
+            format!("lea {}, {place}", name(item, 8))
+        };
         judge.expect(sum, |code| X86_64::address_of(code, integer, address));
     }
 }
@@ -149,11 +188,25 @@ fn constants() {
                 let meant = format!("{op:?} {own_name}, {text}").to_lowercase();
                 judge.expect(meant, own(Inst::BinaryConstant { op, size, dst, left: dst, right }));
             }
-            judge.expect(format!("cmp {own_name}, {text}"), own(Inst::CompareConstant { op: Cmp, size, left: src, right }));
+            judge.expect(
+                format!("cmp {own_name}, {text}"),
+                own(Inst::CompareConstant { op: Cmp, size, left: src, right }),
+            );
             let tested = name(item, if (0..128).contains(&right) { 1 } else { bytes });
-            judge.expect(format!("test {tested}, {text}"), own(Inst::CompareConstant { op: Test, size, left: src, right }));
-            let product = Inst::MultiplyConstant { size, dst, src: Source::Reg(Reg::integer(15 - item)), factor: right };
-            judge.expect(format!("imul {own_name}, {}, {text}", name(15 - item, bytes)), own(product));
+            judge.expect(
+                format!("test {tested}, {text}"),
+                own(Inst::CompareConstant { op: Test, size, left: src, right }),
+            );
+            let product = Inst::MultiplyConstant {
+                size,
+                dst,
+                src: Source::Reg(Reg::integer(15 - item)),
+                factor: right,
+            };
+            judge.expect(
+                format!("imul {own_name}, {}, {text}", name(15 - item, bytes)),
+                own(product),
+            );
         }
         judge.expect(format!("xor {0}, {0}", name(item, 4)), |code| X86_64::constant(code, dst, 0));
         for (value, bytes) in [(77, 4), (-77, 8), (1 << 32, 8), (i64::MIN + 1, 8)] {
@@ -170,17 +223,32 @@ fn instructions_on_one_register() {
         let (it, own_name, whole) = (Reg::integer(item), name(item, bytes), name(item, 8));
         for op in [Shift::Rol, Shift::Shl, Shift::Shr, Shift::Sar] {
             let start = format!("{op:?} {own_name}").to_lowercase();
-            judge.expect(format!("{start}, cl"), own(Inst::Shift { op, size, dst: it, left: it, count: it }));
-            judge.expect(format!("{start}, 7"), own(Inst::ShiftConstant { op, size, dst: it, left: it, count: 7 }));
+            judge.expect(
+                format!("{start}, cl"),
+                own(Inst::Shift { op, size, dst: it, left: it, count: it }),
+            );
+            judge.expect(
+                format!("{start}, 7"),
+                own(Inst::ShiftConstant { op, size, dst: it, left: it, count: 7 }),
+            );
         }
-        for (is_signed, i, extension) in [(false, "", "xor edx, edx"), (true, "i", if bytes == 4 { "cdq" } else { "cqo" })] {
-            let division = Inst::Divide { is_signed, size, quotient: it, remainder: it, left: it, right: it };
+        for (is_signed, i, extension) in
+            [(false, "", "xor edx, edx"), (true, "i", if bytes == 4 { "cdq" } else { "cqo" })]
+        {
+            let division =
+                Inst::Divide { is_signed, size, quotient: it, remainder: it, left: it, right: it };
             judge.expect(format!("{extension}; {i}div {own_name}"), own(division));
-            judge.expect(format!("{i}mul {whole}"), own(Inst::MultiplyWide { is_signed, low: it, high: it, left: it, right: it }));
+            judge.expect(
+                format!("{i}mul {whole}"),
+                own(Inst::MultiplyWide { is_signed, low: it, high: it, left: it, right: it }),
+            );
         }
         for (flags, suffix) in FLAGS {
             let (byte, other) = (name(item, 1), 15 - item);
-            judge.expect(format!("set{suffix} {byte}; movzx {}, {byte}", name(item, 4)), own(Inst::Set { flags, dst: it }));
+            judge.expect(
+                format!("set{suffix} {byte}; movzx {}, {byte}", name(item, 4)),
+                own(Inst::Set { flags, dst: it }),
+            );
             let choice = Inst::Choose { flags, dst: it, left: it, right: Reg::integer(other) };
             judge.expect(format!("cmov{suffix} {whole}, {}", name(other, 8)), own(choice));
         }
@@ -192,7 +260,9 @@ fn instructions_on_one_register() {
 #[test]
 fn jumps_are_as_long_as_they_must_be() {
     let judge = Judge::new(Arch::X86_64);
-    for ((flags, suffix), (gap, length)) in FLAGS.into_iter().flat_map(|flags| [(flags, (127, 2)), (flags, (128, 6))]) {
+    for ((flags, suffix), (gap, length)) in
+        FLAGS.into_iter().flat_map(|flags| [(flags, (127, 2)), (flags, (128, 6))])
+    {
         let read = judge.read(|code| {
             let beyond = code.label();
             X86_64::branch(code, flags, beyond);
@@ -201,7 +271,10 @@ fn jumps_are_as_long_as_they_must_be() {
         });
         let (jump, padding) = read.split_once("; ").unwrap();
         assert_eq!(jump, format!("j{suffix} {:#x}", gap + length));
-        assert!(padding.split("; ").all(|text| text.starts_with("nop") || text == "xchg ax, ax"), "{padding}");
+        assert!(
+            padding.split("; ").all(|text| text.starts_with("nop") || text == "xchg ax, ax"),
+            "{padding}"
+        );
     }
 }
 
@@ -211,7 +284,8 @@ fn a_windows_frame_probes_the_stack_and_saves_floats() {
     let frame = Frame { local_bytes: 0x2000, saved, calls: true, probes: true };
     let mut judge = Judge::new(Arch::X86_64);
     let probe = "xor eax, eax; sub rax, 0x1000; cmp dword ptr [rsp+rax], 0; cmp rax, -0x2018; jg 5";
-    let prologue = format!("push rbx; push r12; {probe}; sub rsp, 0x2018; movups [rsp+0x2000], xmm6");
+    let prologue =
+        format!("push rbx; push r12; {probe}; sub rsp, 0x2018; movups [rsp+0x2000], xmm6");
     judge.expect(prologue, |code| X86_64::enter(code, &frame));
     let epilogue = "movups xmm6, [rsp+0x2000]; add rsp, 0x2018; pop r12; pop rbx; ret; ud2";
     judge.expect(epilogue, |code| {
