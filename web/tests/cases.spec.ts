@@ -54,19 +54,25 @@ function inBrowser(nytrix: JSHandle<Package>, it: Case, optLevel: Level) {
     entry: it.entry,
     encodedFiles: it.files(),
     options: { ...it.options(), optLevel },
+    needsFiles: it.directive("needs") === "files",
     input: { args: it.words("args"), stdin: it.sibling("in") },
   };
-  return nytrix.evaluate(async ({ compile, run }, { entry, encodedFiles, options, input }) => {
-    const decode = (base64: string) => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
-    const files = Object.fromEntries(encodedFiles.map(([path, data]) => [path, decode(data)]));
-    const build = await compile({ files, entry }, options);
-    const diagnostics = build.diagnostics.map(({ rendered }) => rendered);
-    if (!build.ok) return { diagnostics };
+  return nytrix.evaluate(
+    async ({ compile, run }, { entry, encodedFiles, options, needsFiles, input }) => {
+      const decode = (base64: string) =>
+        Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+      const files = Object.fromEntries(encodedFiles.map(([path, data]) => [path, decode(data)]));
+      const build = await compile({ files, entry }, options);
+      const diagnostics = build.diagnostics.map(({ rendered }) => rendered);
+      if (!build.ok) return { diagnostics };
 
-    const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", build.wasm));
-    const digest = btoa(String.fromCharCode(...hash));
-    return { diagnostics, digest, ran: await run(build.wasm, input) };
-  }, job);
+      const hash = new Uint8Array(await crypto.subtle.digest("SHA-256", build.wasm));
+      const digest = btoa(String.fromCharCode(...hash));
+      const folder = needsFiles ? new Map([["tmp/", ""]]) : undefined;
+      return { diagnostics, digest, ran: await run(build.wasm, { ...input, folder }) };
+    },
+    job,
+  );
 }
 
 function natively(it: Case, level: Level): { stderr: string; digest: string | undefined } {

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import loadWabt from "wabt";
+import { fileFunctions } from "../src/files/index.js";
 import { CAPABILITIES, hostFunctions } from "../src/host/imports.js";
 import { Output } from "../src/host/output.js";
 import { type Capability, type RunOptions, run } from "../src/runtime.js";
@@ -51,7 +52,8 @@ test("the host has exactly the functions of the table", () => {
     unreadInput: new Uint8Array(),
     output: new Output(0, undefined),
   };
-  const actual = Object.entries(hostFunctions(process)).flatMap(([capability, functions]) =>
+  const groups = { ...hostFunctions(process), files: fileFunctions(process) };
+  const actual = Object.entries(groups).flatMap(([capability, functions]) =>
     Object.entries(functions).map(([name, call]) => [
       name,
       capability,

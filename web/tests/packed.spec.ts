@@ -155,7 +155,7 @@ test("nytrix/runtime is under 6 kB, minified and gzipped", async ({ app }) => {
     build: {
       write: false,
       lib: { entry: "runtime.js", formats: ["es"] },
-      rolldownOptions: { output: { minify: true }, external: /\/limits\// },
+      rolldownOptions: { output: { minify: true }, external: /\/(limits|files)\// },
     },
   })) as vite.Rolldown.RolldownOutput[];
   expect(bundle?.output).toHaveLength(1);

@@ -1,5 +1,6 @@
 import { admit, compileModule, describeModule } from "../host/admission.js";
-import { CAPABILITIES, hostFunctions } from "../host/imports.js";
+import { CAPABILITIES } from "../host/imports.js";
+import { functionsFor } from "../host/on-demand.js";
 import { newDecoder, type OutputListener, type Stream } from "../host/output.js";
 import { newProcess, PROCESS_RULES, type ProcessOptions } from "../host/process.js";
 import { checkOptions, type Rule } from "../options.js";
@@ -42,7 +43,8 @@ export async function instantiate<Exports = Record<string, CrossingFunction>>(
   });
   const process = newProcess(options, streamTo(options.onOutput ?? toConsole()));
   const granted = options.capabilities ?? CAPABILITIES;
-  const imports = admit(module, hostFunctions(process), granted, Object.fromEntries(supplied));
+  const builtIn = await functionsFor(module, process);
+  const imports = admit(module, builtIn, granted, Object.fromEntries(supplied));
 
   const { exports } = await WebAssembly.instantiate(module, imports);
   process.memory = exports.memory as WebAssembly.Memory;

@@ -1,6 +1,7 @@
 // Passes output on in batches, for a receiver to which each delivery is costly.
 
 import { concatenate } from "../binary.js";
+import { fileFunctions } from "../files/index.js";
 import { type HostFunctions, hostFunctions, type Process } from "./imports.js";
 import type { Stream } from "./output.js";
 
@@ -44,7 +45,7 @@ export class Batches {
 
 /** The host functions of a process whose output goes through `batches`: none waits for a sleep. */
 export function batchedFunctions(process: Process, batches: Batches): HostFunctions {
-  const functions = hostFunctions(process);
+  const functions = { ...hostFunctions(process), files: fileFunctions(process) };
   const sleep = functions.clock.sleep as (nanoseconds: bigint) => void;
   functions.clock.sleep = (nanoseconds: bigint) => {
     if (nanoseconds > 0n) batches.flush();

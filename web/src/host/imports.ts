@@ -14,6 +14,7 @@ export const CAPABILITIES = [
   "entropy",
   "terminal",
   "window",
+  "files",
 ] as const;
 
 /** A group of host functions that is granted or withheld as one. */
@@ -24,6 +25,9 @@ export class Exit {
   constructor(readonly status: number) {}
 }
 
+/** Files by their paths. A path that ends in `/` is a folder, which may be empty. */
+export type FolderContents = Map<string, string | Uint8Array>;
+
 /** What one run of a program can reach. */
 export interface Process {
   memory?: WebAssembly.Memory;
@@ -31,6 +35,7 @@ export interface Process {
   readonly args: readonly Uint8Array[];
   /** Each is `NAME=value`. */
   readonly env: readonly Uint8Array[];
+  readonly folder?: FolderContents | undefined;
   readonly output: Pick<Output, "write">;
 }
 
@@ -89,6 +94,8 @@ export function hostFunctions(process: Process): HostFunctions {
       window_event: (): number => 0,
       window_close(): void {},
     },
+    // `functionsFor` and `batchedFunctions` fill this in.
+    files: {},
   };
 }
 

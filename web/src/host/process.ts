@@ -1,7 +1,7 @@
 // What `run` and `instantiate` both give a program: arguments, input and somewhere to write.
 
 import { arrayOf, type Rule, textOrBytes, toBytes } from "../options.js";
-import { CAPABILITIES, type Capability, type Process } from "./imports.js";
+import { CAPABILITIES, type Capability, type FolderContents, type Process } from "./imports.js";
 import type { OutputListener } from "./output.js";
 
 export interface ProcessOptions {
@@ -11,6 +11,8 @@ export interface ProcessOptions {
   env?: Readonly<Record<string, string>> | undefined;
   /** All of standard input. */
   stdin?: string | Uint8Array | undefined;
+  /** The files that the program reaches, and changes in place. The default is none. */
+  folder?: FolderContents | undefined;
   /** Receives output while the program runs. */
   onOutput?: OutputListener | undefined;
   /** What the module may import besides `core`. The default is everything. */
@@ -30,6 +32,7 @@ export const PROCESS_RULES: Record<keyof ProcessOptions, Rule> = {
       Object(value) === value && Object.values(value ?? {}).every((it) => typeof it === "string"),
   },
   stdin: textOrBytes,
+  folder: { expected: "a Map", accepts: (value) => value instanceof Map },
   onOutput: { expected: "a function", accepts: (value) => typeof value === "function" },
   capabilities: arrayOf(CAPABILITIES),
 };
@@ -39,6 +42,7 @@ export function newProcess(options: ProcessOptions, output: Process["output"]): 
     args: [PROGRAM_NAME, ...(options.args ?? [])].map(toBytes),
     env: Object.entries(options.env ?? {}).map((variable) => toBytes(variable.join("="))),
     unreadInput: toBytes(options.stdin ?? ""),
+    folder: options.folder,
     output,
   };
 }

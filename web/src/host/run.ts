@@ -1,7 +1,7 @@
 import { checkOptions, type Rule, wholeNumber } from "../options.js";
 import { compileModule } from "./admission.js";
 import { type End, type Ending, execute } from "./execute.js";
-import { hostFunctions } from "./imports.js";
+import { functionsFor } from "./on-demand.js";
 import { Output } from "./output.js";
 import { newProcess, PROCESS_RULES, type ProcessOptions } from "./process.js";
 import { type ImportReplacer, replaceImports } from "./replacement.js";
@@ -52,9 +52,9 @@ export async function run(
 ): Promise<RunResult> {
   checkOptions(options, RULES);
   const output = new Output(options.maxOutputBytes ?? DEFAULT_OUTPUT_LIMIT, options.onOutput);
-  const executeHere = (module: WebAssembly.Module): Promise<End> => {
+  const executeHere = async (module: WebAssembly.Module): Promise<End> => {
     const process = newProcess(options, output);
-    const functions = hostFunctions(process);
+    const functions = await functionsFor(module, process);
     if (options.imports) replaceImports(functions, options.imports, process);
     return execute(module, functions, process, options.capabilities);
   };

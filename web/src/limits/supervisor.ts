@@ -21,7 +21,12 @@ export async function supervise(
 
   const receive = (report: Report): void => {
     if (report.kind === "start" && timeoutMs !== undefined) timer = setTimeout(expire, timeoutMs);
-    if (report.kind === "end") resolve(report.end);
+    if (report.kind === "end") {
+      // The worker has changed a copy.
+      options.folder?.clear();
+      for (const [path, contents] of report.folder ?? []) options.folder?.set(path, contents);
+      resolve(report.end);
+    }
     if (report.kind === "error") reject(report.error);
     if (report.kind !== "output") return;
     try {

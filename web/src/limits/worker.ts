@@ -15,7 +15,7 @@ export interface Job {
 export type Report =
   | { kind: "start" }
   | { kind: "output"; batch: Batch }
-  | { kind: "end"; end: End }
+  | { kind: "end"; end: End; folder: ProcessOptions["folder"] }
   | { kind: "error"; error: unknown };
 
 async function work(job: Job, report: (report: Report) => void): Promise<void> {
@@ -26,7 +26,7 @@ async function work(job: Job, report: (report: Report) => void): Promise<void> {
     report({ kind: "start" });
     const end = await execute(job.module, functions, process, job.options.capabilities);
     batches.flush();
-    report({ kind: "end", end });
+    report({ kind: "end", end, folder: job.options.folder });
   } catch (error) {
     report({ kind: "error", error });
   }
