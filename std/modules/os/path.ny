@@ -1,4 +1,5 @@
-;; Paths as text. Nothing here looks at a file.
+;; Paths as text. Nothing here looks at a file. On Windows `/` is a separator too, and a root may
+;; be a drive such as `C:\`, or the `\\` before a server.
 
 use std.internal.files as files
 use std.os.prim as prim
@@ -8,25 +9,38 @@ fn sep() str {
    IS_WINDOWS ? "\\" : "/"
 }
 
+;; What stands before the separator of a Windows root: `C:`, or the first `\` of two.
+fn _drive(str p) str {
+   def str start = p[:3].replace("/", "\\")
+   start[1:] == ":\\" ? start[:2] : start.startswith("\\\\") ? "\\" : ""
+}
+
 fn has_sep(str p) bool {
    "Whether `p` holds a separator."
+   #windows { if p.contains("/") { return true } }
    p.contains(sep())
 }
 
 fn is_abs(str p) bool {
    "Whether `p` starts at the root."
+   #windows { if p.startswith("/") || _drive(p) != "" { return true } }
    p.startswith(sep())
 }
 
 fn join(str a, str b) str {
    "`a` and `b` with one separator between; just `b` if it is absolute."
    if a == "" || is_abs(b) { return b }
+   #windows { if a.endswith("/") { return a + b } }
    b == "" || a.endswith(sep()) ? a + b : a + sep() + b
 }
 
 fn normalize(str p) str {
    "`p` without `.`, needless separators, and the `..` that can be resolved."
    if p == "" { return p }
+   #windows {
+      if p.contains("/") { return normalize(p.replace("/", sep())) }
+      if _drive(p) != "" { return _drive(p) + normalize(sep() + "." + p[_drive(p).len:]) }
+   }
    def list<str> parts = []
    for part in p.split(sep()) {
       if part == "" || part == "." { continue }
@@ -46,6 +60,7 @@ fn normalize(str p) str {
 fn basename(str p) str {
    "The last part of the normalized path."
    def str path = normalize(p)
+   #windows { if path == _drive(path) + sep() { return path } }
    path == sep() ? path : path[path.find_last(sep()) + 1:]
 }
 
@@ -53,6 +68,7 @@ fn dirname(str p) str {
    "All but the last part of the normalized path; `.` if it has one part."
    def str path = normalize(p)
    def int cut = path.find_last(sep())
+   #windows { if cut == _drive(path).len { return path[:cut + 1] } }
    cut < 0 ? "." : path[:max(cut, 1)]
 }
 
