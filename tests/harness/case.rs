@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use nytrix::{Build, Compiler, Files, MemoryFiles, Program, ReadError};
 use nytrix_cli::DiskFiles;
-use nytrix_host_imports::host::System;
+use nytrix_host_imports::host::{Folders, System};
+use tempfile::TempDir;
 
 use crate::capture::{self, Capture};
 use crate::mode::Mode;
@@ -116,8 +117,12 @@ impl Case {
         let (stdout, stderr) = (Capture::default(), Capture::default());
         let arguments = [self.entry.as_str()].into_iter().chain(self.words("args"));
         let streams = capture::streams(&self.input, &stdout, &stderr);
-        let status =
-            mode.run(&program, System::new(streams, arguments.map(Vec::from).collect()))?;
+        let mut system = System::new(streams, arguments.map(Vec::from).collect());
+        let scratch = self.needs("files").then(|| TempDir::new().unwrap());
+        if let Some(scratch) = &scratch {
+            system = with_files(system, scratch.path());
+        }
+        let status = mode.run(&program, system)?;
         self.judge_run(status, &stdout.bytes(), &stderr.text())
     }
 
@@ -204,6 +209,14 @@ impl Case {
     fn words(&self, directive: &str) -> impl Iterator<Item = &str> {
         self.directive(directive).unwrap_or_default().split_whitespace()
     }
+}
+
+/// Grants the working folder, and `scratch` as the temporary one.
+fn with_files(system: System, scratch: &Path) -> System {
+    let mut folders = Folders::default();
+    folders.grant(scratch).and_then(|()| folders.grant(Path::new("."))).unwrap();
+    let variable = [b"TMPDIR=", scratch.as_os_str().as_encoded_bytes()].concat();
+    system.with_folders(folders).with_environment(vec![variable])
 }
 
 pub fn rendered(build: &Build) -> String {

@@ -2,7 +2,7 @@
 
 import { type SpawnSyncOptions, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "@playwright/test";
@@ -49,6 +49,18 @@ for (const it of cases) {
       stdout: it.sibling("out"),
       stderr: expect.stringContaining(it.directive("stderr") ?? ""),
     });
+  });
+}
+
+for (const it of allCases().filter((it) => it.directive("needs") === "files")) {
+  test(`${it.name} in Node's WASI`, async () => {
+    const scratch = test.info().outputPath("scratch");
+    mkdirSync(scratch);
+    const preopens = JSON.stringify({ ".": it.folder, "/tmp": scratch });
+    const host = HOST.replace("args,", `args, preopens: ${preopens},`);
+    const files = it.files().map(([path, data]) => [path, Buffer.from(data, "base64")]);
+    const args = await command({ entry: it.entry, files: Object.fromEntries(files) }, {}, host);
+    expect(node(args, { env: {} })).toEqual({ status: 0, stdout: it.sibling("out"), stderr: "" });
   });
 }
 

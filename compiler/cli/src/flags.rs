@@ -38,6 +38,9 @@ pub(crate) struct RunFlags {
     /// Take the program from CODE instead of a file
     #[arg(short = 'c', value_name = "CODE", allow_hyphen_values = true)]
     pub(crate) code: Option<OsString>,
+    /// Run as WebAssembly, which reaches no files but those in each FOLDER
+    #[arg(long = "dir", value_name = "FOLDER")]
+    pub(crate) granted_folders: Vec<PathBuf>,
     #[command(flatten)]
     pub(crate) build: BuildFlags,
     #[command(flatten)]

@@ -91,6 +91,7 @@ fn wasm_flag(flags: &RunFlags) -> Option<&'static str> {
     first_given([
         (build.emit_wat, "`--emit-wat`"),
         (extension.is_some_and(|it| it == "wasm"), "an output that ends in `.wasm`"),
+        (!flags.granted_folders.is_empty(), "`--dir`"),
         (debugging.nyir_run, "`--nyir-run`"),
         (debugging.native_result_oracle, "`--native-result-oracle`"),
         (debugging.native_oracle_per_pass, "`--native-oracle-per-pass`"),

@@ -6,7 +6,7 @@ use std::panic::{self, AssertUnwindSafe};
 
 use nytrix::{Build, Compiler, Dumps, Files, Options, Program};
 use nytrix_host_imports::Capability;
-use nytrix_host_imports::host::{Module, Refusal, Streams, System};
+use nytrix_host_imports::host::{Folders, Module, Refusal, Streams, System};
 
 use crate::files::{DiskFiles, Entry};
 use crate::flags::RunFlags;
@@ -106,13 +106,13 @@ impl Job<'_> {
         match engine {
             Engine::Wasmtime => self.execute(program.bytes()),
             Engine::Interpreter => {
-                let system = self.system();
+                let system = self.system()?;
                 Ok(self.timings.measure("interpret", || interpret(program, system)))
             }
             Engine::Oracle => {
                 let checks_backend = self.flags.debugging.native_result_oracle;
                 let backend = checks_backend.then(|| self.load(program.bytes())).transpose()?;
-                let system = self.system();
+                let system = self.system()?;
                 self.timings.measure("oracle", || oracle::run(program, backend.as_ref(), system))
             }
             Engine::Executable => {
@@ -140,7 +140,7 @@ impl Job<'_> {
     }
 
     fn execute(&mut self, wasm: &[u8]) -> Result<i32, Error> {
-        let (module, system) = (self.load(wasm)?, self.system());
+        let (module, system) = (self.load(wasm)?, self.system()?);
         let run = self.timings.measure("run", || module.run(system));
         run.map(|run| run.status).map_err(|refusal| self.refused(refusal))
     }
@@ -154,12 +154,19 @@ impl Job<'_> {
         Error::Failed(format!("cannot run `{}`: {refusal}", self.name))
     }
 
-    fn system(&self) -> System {
+    fn system(&self) -> Result<System, Error> {
+        let mut folders = Folders::default();
+        for path in &self.flags.granted_folders {
+            let failed =
+                |error| Error::Failed(format!("cannot grant `{}`: {error}", path.display()));
+            folders.grant(path).map_err(failed)?;
+        }
         let mut arguments = vec![self.name.as_bytes().to_vec()];
         arguments.extend(self.arguments.iter().map(|word| word.as_encoded_bytes().to_vec()));
         let variables = env::vars_os().map(|(name, value)| {
             [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat()
         });
-        System::new(Streams::inherited(), arguments).with_environment(variables.collect())
+        let system = System::new(Streams::inherited(), arguments);
+        Ok(system.with_environment(variables.collect()).with_folders(folders))
     }
 }

@@ -4,14 +4,18 @@
 //! use it too. A [`Module`] runs on one, in wasmtime.
 
 mod admission;
+mod files;
+mod folders;
 mod module;
 mod output;
 mod recording;
 mod system;
 mod terminal;
 mod wasi;
+mod wasi_files;
 
 pub use admission::Refusal;
+pub use folders::Folders;
 pub use module::{Module, Run};
 pub use recording::Recording;
 pub use system::{CLOSED_PIPE_STATUS, Ending, Streams, System};

@@ -161,7 +161,11 @@ impl Request {
         for (&parameter, &bits) in import.parameters.iter().zip(arguments) {
             match parameter {
                 (_, Type::Pointer) => address = bits,
-                ("size", _) => request.sent = Some(region(memory, address, bits)?.to_vec()),
+                (name, _) if name.ends_with("size") => {
+                    // A zero byte, which no path has, parts a path from what follows it.
+                    request.sent.iter_mut().for_each(|path| path.push(0));
+                    request.sent.get_or_insert_default().extend(&*region(memory, address, bits)?);
+                }
                 (name, Type::I32) => {
                     request.numbers.push((bits as i32).into());
                     if name == "capacity" {

@@ -4,9 +4,11 @@ use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::time::{Duration, Instant, SystemTime};
 use std::{fmt, thread};
 
+use super::Folders;
 use super::output::Output;
 use super::recording::Tape;
 use super::terminal::{self, RawMode};
+use super::wasi_files::Descriptors;
 
 /// What a shell reports for a command that a closed pipe ended: 128 + SIGPIPE.
 pub const CLOSED_PIPE_STATUS: i32 = 141;
@@ -51,6 +53,12 @@ pub enum Ending {
     SystemError(String),
 }
 
+impl Ending {
+    pub(super) fn no_function(name: &str) -> Self {
+        Self::Trap(format!("this host has no function `{name}` to call"))
+    }
+}
+
 impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -71,6 +79,10 @@ pub struct System {
     pub(super) output: Output,
     pub(super) arguments: Vec<Vec<u8>>,
     pub(super) environment: Vec<Vec<u8>>,
+    pub(super) folders: Folders,
+    /// What `file_take` will copy.
+    pub(super) held: Vec<u8>,
+    pub(super) descriptors: Descriptors,
     started: Instant,
     inherited: bool,
     raw_mode: Option<RawMode>,
@@ -88,6 +100,9 @@ impl System {
             output,
             arguments,
             environment: Vec::new(),
+            folders: Folders::default(),
+            held: Vec::new(),
+            descriptors: Descriptors::new(),
             started: Instant::now(),
             inherited,
             raw_mode: None,
@@ -98,6 +113,11 @@ impl System {
     /// Each variable has the form `NAME=value`. Without this, the program sees none.
     pub fn with_environment(self, environment: Vec<Vec<u8>>) -> Self {
         Self { environment, ..self }
+    }
+
+    /// Without this, the program reaches no file.
+    pub fn with_folders(self, folders: Folders) -> Self {
+        Self { folders, ..self }
     }
 
     /// Calls an import. An `i32` or a pointer is the low half of its `u64`, and a function without
@@ -152,6 +172,9 @@ impl System {
                 "window_open" | "window_size" | "window_draw" | "window_event" | "window_close",
                 _,
             ) => Ok(0),
+            _ if name.starts_with("file_") => {
+                self.call_on_files(name, arguments, memory).map(narrow)
+            }
             _ => self.call_wasi(name, arguments, memory),
         }
     }

@@ -8,8 +8,8 @@ use crate::{Capability, Import, Type};
 pub(super) const MODULE: &str = "wasi_snapshot_preview1";
 pub(super) const ENTRY: &str = "_start";
 
-const SUCCESS: u64 = 0;
-const BAD_DESCRIPTOR: u64 = 8;
+pub(super) const SUCCESS: u64 = 0;
+pub(super) const BAD_DESCRIPTOR: u64 = 8;
 const NOT_SUPPORTED: u64 = 58;
 const CHARACTER_DEVICE: u8 = 2;
 
@@ -20,6 +20,30 @@ const SIZES: Parameters = &[("count", Pointer), ("size", Pointer)];
 const TEXTS: Parameters = &[("starts", Pointer), ("text", Pointer)];
 const POLL: Parameters =
     &[("subscriptions", Pointer), ("events", Pointer), ("count", I32), ("occurred", Pointer)];
+const PATH: Parameters = &[("fd", I32), ("path", Pointer), ("size", I32)];
+const OPEN: Parameters = &[
+    ("fd", I32),
+    ("lookup", I32),
+    ("path", Pointer),
+    ("size", I32),
+    ("how", I32),
+    ("rights", I64),
+    ("passed_on", I64),
+    ("flags", I32),
+    ("opened", Pointer),
+];
+const LIST: Parameters =
+    &[("fd", I32), ("entries", Pointer), ("size", I32), ("position", I64), ("used", Pointer)];
+const STATUS: Parameters =
+    &[("fd", I32), ("lookup", I32), ("path", Pointer), ("size", I32), ("status", Pointer)];
+const RENAME: Parameters = &[
+    ("fd", I32),
+    ("path", Pointer),
+    ("size", I32),
+    ("to_fd", I32),
+    ("to_path", Pointer),
+    ("to_size", I32),
+];
 
 pub(super) const IMPORTS: &[Import] = &[
     call("fd_write", Capability::Core, TRANSFER),
@@ -34,6 +58,14 @@ pub(super) const IMPORTS: &[Import] = &[
     // Every command that writes imports this, to wait for a stream that is full.
     call("poll_oneoff", Capability::Core, POLL),
     call("random_get", Capability::Entropy, &[("data", Pointer), ("size", I32)]),
+    call("fd_prestat_get", Capability::Files, &[("fd", I32), ("status", Pointer)]),
+    call("fd_prestat_dir_name", Capability::Files, PATH),
+    call("path_open", Capability::Files, OPEN),
+    call("fd_close", Capability::Files, &[("fd", I32)]),
+    call("fd_readdir", Capability::Files, LIST),
+    call("path_filestat_get", Capability::Files, STATUS),
+    call("path_unlink_file", Capability::Files, PATH),
+    call("path_rename", Capability::Files, RENAME),
 ];
 
 const fn call(name: &'static str, capability: Capability, parameters: Parameters) -> Import {
@@ -48,7 +80,7 @@ impl System {
         arguments: &[u64],
         memory: &mut [u8],
     ) -> Result<u64, Ending> {
-        // No function here heeds an argument of 64 bits.
+        // No function here heeds more than 32 bits of an argument.
         let arguments: Vec<_> = arguments.iter().map(|&bits| u64::from(bits as u32)).collect();
         match (name, arguments.as_slice()) {
             ("fd_write", &[fd @ (1 | 2), spans, count, done]) => {
@@ -68,7 +100,7 @@ impl System {
                 }
                 store(memory, status, &fields)
             }
-            ("fd_write" | "fd_read" | "fd_fdstat_get", _) => Ok(BAD_DESCRIPTOR),
+            ("fd_fdstat_get", _) => Ok(BAD_DESCRIPTOR),
             ("proc_exit", status) => self.call("exit", status, memory),
             ("args_sizes_get", &[count, size]) => store_sizes(memory, &self.arguments, count, size),
             ("args_get", &[starts, text]) => store_texts(memory, &self.arguments, starts, text),
@@ -94,7 +126,7 @@ impl System {
                 }
                 Ok(SUCCESS)
             }
-            _ => Err(Ending::Trap(format!("this host has no function `{name}` to call"))),
+            _ => self.call_wasi_files(name, &arguments, memory),
         }
     }
 
@@ -119,7 +151,7 @@ impl System {
 }
 
 /// A transfer may be partial, so the first span that is not empty is enough.
-fn first_span(memory: &mut [u8], spans: u64, count: u64) -> Result<(u64, u64), Ending> {
+pub(super) fn first_span(memory: &mut [u8], spans: u64, count: u64) -> Result<(u64, u64), Ending> {
     for span in (0..count).map(|index| spans + index * 8) {
         let size = load(memory, span + 4, 4)?;
         if size > 0 {
@@ -154,7 +186,7 @@ fn load(memory: &mut [u8], at: u64, size: u64) -> Result<u64, Ending> {
     Ok(bytes.iter().rfold(0, |value, &byte| value << 8 | u64::from(byte)))
 }
 
-fn store(memory: &mut [u8], at: u64, bytes: &[u8]) -> Result<u64, Ending> {
+pub(super) fn store(memory: &mut [u8], at: u64, bytes: &[u8]) -> Result<u64, Ending> {
     region(memory, at, bytes.len() as u64)?.copy_from_slice(bytes);
     Ok(SUCCESS)
 }

@@ -77,7 +77,7 @@ fn without_leading_dots(str path) str {
 fn shared_start(str folder, str path) int {
    def int size = str_size(folder)
    if size == 0 { return str_matches_at(path, 0, "/") ? -1 : 0 }
-   if str_matches_at(folder, size - 1, "/") && folder == path + "/" { return size - 1 }
+   if path != "" && folder == path + "/" { return size - 1 }
    if !str_matches_at(path, 0, folder) { return -1 }
    def bool ends_a_name = size == str_size(path) || str_matches_at(path, size, "/")
    ends_a_name || str_matches_at(folder, size - 1, "/") ? size : -1

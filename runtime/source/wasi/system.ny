@@ -92,7 +92,7 @@ fn system_read(ptr data, i32 capacity) i32 {
 }
 
 ;; Arguments and the environment come as tables: a count, that many pointers, then the texts, each
-;; with a zero byte after it.
+;; with a zero byte after it. Node refuses to fill a table that is empty.
 
 mut ptr argument_table = nil
 mut ptr environment_table = nil
@@ -101,7 +101,9 @@ fn wasi_arguments() ptr {
    if !argument_table {
       wasi_require(args_sizes_get(wasi_scratch(), wasi_scratch() + 4))
       argument_table = new_text_table(peek32(wasi_scratch()), peek32(wasi_scratch() + 4))
-      wasi_require(args_get(argument_table + 4, texts_of(argument_table)))
+      if peek32(argument_table) > 0 {
+         wasi_require(args_get(argument_table + 4, texts_of(argument_table)))
+      }
    }
    argument_table
 }
@@ -110,7 +112,9 @@ fn wasi_environment() ptr {
    if !environment_table {
       wasi_require(environ_sizes_get(wasi_scratch(), wasi_scratch() + 4))
       environment_table = new_text_table(peek32(wasi_scratch()), peek32(wasi_scratch() + 4))
-      wasi_require(environ_get(environment_table + 4, texts_of(environment_table)))
+      if peek32(environment_table) > 0 {
+         wasi_require(environ_get(environment_table + 4, texts_of(environment_table)))
+      }
    }
    environment_table
 }

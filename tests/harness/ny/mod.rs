@@ -1,6 +1,8 @@
 //! `ny` from the outside: arguments in, streams, files and an exit status out.
 
 mod building;
+#[cfg(unix)]
+mod files;
 mod formatting;
 mod looking_up;
 mod lsp;
@@ -8,6 +10,8 @@ mod optimizing;
 mod reporting;
 mod running;
 mod searching;
+#[cfg(target_os = "linux")]
+mod system;
 #[cfg(unix)]
 mod terminal;
 
@@ -39,7 +43,9 @@ pub fn tests() -> Vec<Test> {
     ];
     let tests = groups.into_iter().flatten();
     #[cfg(unix)]
-    let tests = tests.chain(terminal::tests());
+    let tests = tests.chain(files::tests()).chain(terminal::tests());
+    #[cfg(target_os = "linux")]
+    let tests = tests.chain(system::tests());
     tests.collect()
 }
 
