@@ -92,6 +92,8 @@ extern "intrinsic" {
    fn trailing_zeros(int bits) int
    fn count_ones(int bits) int
    fn rotate_left(int bits, int count) int
+   ;; Rotates the low 32 bits, and clears the others.
+   fn rotate_left_32(int bits, int count) int
    fn shift_right_unsigned(int bits, int count) int
    fn less_unsigned(int a, int b) bool
    ;; These four do not test for a zero divisor, nor the first for the least int over -1.

@@ -77,6 +77,12 @@ impl Body<'_, '_, '_> {
             (_, []) if let Some(holds) = self.module_fact(function) => {
                 self.ir.constant(Raw::I32, holds.into())
             }
+            ("rotate_left_32", &[bits, count]) => {
+                let resize = Op::Unary(UnaryOp::Resize);
+                let narrow = [bits, count].map(|it| self.ir.emit(resize, &[it], Raw::I32));
+                let rotated = self.ir.emit(Op::Binary(BinaryOp::Rotl), &narrow, Raw::I32);
+                self.ir.emit(resize, &[rotated], Raw::I64)
+            }
             ("target_os", []) => return self.string(target.os().name()),
             ("target_arch", []) => return self.string(target.arch().name()),
             ("call_packed", &[closure, count, list]) => {

@@ -24,7 +24,7 @@ fn big_endian_32(str data, int offset) int {
 }
 
 @inline
-fn rotate_left(u32 word, int count) u32 { (word << count) | (word >> (32 - count)) }
+fn rotate_left(u32 word, int count) u32 { rt.rotate_left_32(word, count) }
 
 fn to_byte_list(list<int> state, int word_size, bool big_endian) list {
    def list<int> digest = list(state.len * word_size)

@@ -27,25 +27,21 @@ fn digest(str data) list {
    blocks.to_byte_list(state, 4, true)
 }
 
-;; With the word in both halves, a shift to the right rotates it.
-@inline
-fn _doubled(int word) int { (word << 32) | (word & _WORD) }
-
 fn _compress(list<int> state, str data) {
    def list<int> constants = _ROUNDS
-   ;; The doubled words of the schedule, and each plus the constant of its round.
+   ;; The words of the schedule, and each plus the constant of its round.
    def rt.Buffer w = rt.buffer_new(64 * 8)
    def rt.Buffer inputs = rt.buffer_new(64 * 8)
    for block in range(0, data.len - 63, 64) {
       for t in range(16) {
          def int word = blocks.big_endian_32(data, block + t * 4)
-         rt.put_int(w, t, _doubled(word))
+         rt.put_int(w, t, word)
          rt.put_int(inputs, t, word + constants[t])
       }
       for t in range(16, 64) {
          def int early = rt.int_at(w, t - 16) + _small_sigma(rt.int_at(w, t - 15), 7, 18, 3)
          def int word = early + rt.int_at(w, t - 7) + _small_sigma(rt.int_at(w, t - 2), 17, 19, 10)
-         rt.put_int(w, t, _doubled(word))
+         rt.put_int(w, t, word & _WORD)
          rt.put_int(inputs, t, word + constants[t])
       }
       _mix(state, inputs)
@@ -53,14 +49,17 @@ fn _compress(list<int> state, str data) {
 }
 
 @inline
-fn _small_sigma(int both, int first, int second, int shift) int {
-   (((both >> (second - first)) ^^ both) >> first) ^^ rt.shift_right_unsigned(both, 32 + shift)
+fn _rotate_right(int word, int count) int { rt.rotate_left_32(word, 32 - count) }
+
+;; Only here must the high half be zero.
+@inline
+fn _small_sigma(int word, int first, int second, int shift) int {
+   _rotate_right(word, first) ^^ _rotate_right(word, second) ^^ (word >> shift)
 }
 
 @inline
 fn _big_sigma(int word, int first, int second, int third) int {
-   def int both = _doubled(word)
-   (((both >> (third - second)) ^^ both) >> second) ^^ (both >> first)
+   _rotate_right(word, first) ^^ _rotate_right(word, second) ^^ _rotate_right(word, third)
 }
 
 ;; The two sums of a round.
