@@ -189,6 +189,14 @@ fn settle_ties(list keys, bool descending, Buffer order, Buffer ranks) {
    }
 }
 
+;; Whether the item of one word of an order must come before that of another.
+@noinline
+fn precedes(list keys, bool descending, int word, int other) bool {
+   def any a = list_item(keys, word & POSITION_MASK)
+   def any b = list_item(keys, other & POSITION_MASK)
+   less(descending ? b : a, descending ? a : b)
+}
+
 ;; Sorts the part of `order` from `start` up to `stop`, and uses that part of `spare`.
 @noinline
 fn merge_sort(list keys, bool descending, Buffer order, Buffer spare, int start, int stop) {
@@ -196,17 +204,13 @@ fn merge_sort(list keys, bool descending, Buffer order, Buffer spare, int start,
    def int middle = (start + stop) >> 1
    merge_sort(keys, descending, order, spare, start, middle)
    merge_sort(keys, descending, order, spare, middle, stop)
+   ;; This makes keys that are already in order take linear time.
+   if !precedes(keys, descending, int_at(order, middle), int_at(order, middle - 1)) { return }
    for(mut at = start at < middle ++at){ put_int(spare, at, int_at(order, at)) }
    mut int left = start
    mut int right = middle
    for(mut at = start left < middle ++at){
-      mut bool takes_right = false
-      if right < stop {
-         def any a = list_item(keys, position_in(spare, left))
-         def any b = list_item(keys, position_in(order, right))
-         takes_right = less(descending ? a : b, descending ? b : a)
-      }
-      if takes_right {
+      if right < stop && precedes(keys, descending, int_at(order, right), int_at(spare, left)) {
          put_int(order, at, int_at(order, right))
          right += 1
       } else {
