@@ -29,19 +29,23 @@ fn compile(any pattern, int flags = 0) program.regex {
 
 ;; Matching
 
+fn _search(any pattern, str text, int flags) matcher.Search {
+   matcher.search(compile(pattern, flags), text, false)
+}
+
 fn search(any pattern, str text, int flags = 0) any {
    "The leftmost match, or nil."
-   matcher.find(matcher.search(compile(pattern, flags), text, false), 0)
+   matcher.next_match(_search(pattern, text, flags))
 }
 
 fn match_start(any pattern, str text, int flags = 0) any {
    "The match at the start of the text, or nil."
-   matcher.match_at(matcher.search(compile(pattern, flags), text, false), 0)
+   matcher.match_at_start(_search(pattern, text, flags))
 }
 
 fn fullmatch(any pattern, str text, int flags = 0) any {
    "The match of the whole text, or nil."
-   matcher.match_at(matcher.search(compile(pattern, flags), text, true), 0)
+   matcher.match_at_start(matcher.search(compile(pattern, flags), text, true))
 }
 
 fn matches(any pattern, str text, int flags = 0) bool {
@@ -54,48 +58,48 @@ fn contains(str text, any pattern, int flags = 0) bool {
    !is_none(search(pattern, text, flags))
 }
 
-;; All the matches, or the first `limit` if that is not 0.
-fn _find_all(program.regex r, str text, int limit) list<matcher.regex_match> {
-   def matcher.Search all = matcher.search(r, text, false)
-   def list found = []
-   mut int from = 0
-   while limit == 0 || found.len < limit {
-      def ?matcher.regex_match m = matcher.find(all, from)
-      if m == nil { break }
-      found.append(m)
-      from = max(m._offsets[1], matcher.after(text, m._offsets[0]))
-   }
-   found
-}
-
 fn finditer(any pattern, str text, int flags = 0) list {
    "The matches that do not overlap. After an empty one the search moves on by one."
-   _find_all(compile(pattern, flags), text, 0)
+   def matcher.Search all = _search(pattern, text, flags)
+   def list found = []
+   while true {
+      def ?matcher.regex_match m = matcher.next_match(all)
+      if m == nil { break }
+      found.append(m)
+   }
+   found
 }
 
 fn findall(any pattern, str text, int flags = 0) list {
    "For each match: its text if there are no groups, the group if there is one, else their list."
-   def program.regex r = compile(pattern, flags)
+   def matcher.Search all = _search(pattern, text, flags)
    def list found = []
-   for m in _find_all(r, text, 0) {
-      if r._groups <= 1 {
-         found.append(_group(m, r._groups) ?? "")
-         continue
-      }
-      def list parts = []
-      for number in 1..r._groups { parts.append(_group(m, number) ?? "") }
-      found.append(parts)
+   while true {
+      def ?matcher.regex_match m = matcher.next_match(all)
+      if m == nil { break }
+      found.append(_findings(m))
    }
    found
+}
+
+fn _findings(matcher.regex_match m) any {
+   def int last = m._regex._groups
+   if last <= 1 { return _group(m, last) ?? "" }
+   def list parts = list(last)
+   for number in 1..last { parts.append(_group(m, number) ?? "") }
+   parts
 }
 
 ;; Rewriting
 
 fn split(any pattern, str text, int maxsplit = 0, int flags = 0) list {
    "The pieces between the matches, with the groups of each match between them."
+   def matcher.Search all = _search(pattern, text, flags)
    def list pieces = []
    mut int from = 0
-   for m in _find_all(compile(pattern, flags), text, maxsplit) {
+   for _ in range(_most(maxsplit)) {
+      def ?matcher.regex_match m = matcher.next_match(all)
+      if m == nil { break }
       pieces.append(rt.str_span(text, from, m._offsets[0])).extend(groups(m))
       from = m._offsets[1]
    }
@@ -104,9 +108,12 @@ fn split(any pattern, str text, int maxsplit = 0, int flags = 0) list {
 
 fn sub(any pattern, str repl, str text, int count = 0, int flags = 0) str {
    "Replaces `count` matches, or all for 0. In `repl`, `\\1` and `\\g<name>` insert a group."
+   def matcher.Search all = _search(pattern, text, flags)
    def rt.Text out = rt.text_new()
    mut int from = 0
-   for m in _find_all(compile(pattern, flags), text, count) {
+   for _ in range(_most(count)) {
+      def ?matcher.regex_match m = matcher.next_match(all)
+      if m == nil { break }
       rt.text_span(out, text, from, m._offsets[0])
       _expand(out, repl, m)
       from = m._offsets[1]
@@ -114,6 +121,8 @@ fn sub(any pattern, str repl, str text, int count = 0, int flags = 0) str {
    rt.text_span(out, text, from, text.len)
    rt.text_finish(out)
 }
+
+fn _most(int limit) int { limit == 0 ? rt.MAX_INT : limit }
 
 fn _expand(rt.Text out, str repl, matcher.regex_match m) {
    mut int from = 0

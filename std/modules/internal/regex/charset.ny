@@ -29,6 +29,13 @@ fn is_wide(Charset members) bool {
    members.negated
 }
 
+;; Its member if it has just one, and that is ASCII; else -1.
+fn sole_byte(Charset members) int {
+   def list<int> bounds = members.bounds
+   if bounds.len != 2 || bounds[0] != bounds[1] || is_wide(members) { return -1 }
+   members.ascii[bounds[0] ^^ _CASE_BIT] == 0 ? bounds[0] : -1
+}
+
 ;; The size of the code point at `offset` if it is a member, and else 0.
 @inline
 fn width_of_member(Charset members, str text, int offset) int {

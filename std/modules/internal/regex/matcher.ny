@@ -53,6 +53,8 @@ struct Search {
    Effort spent,
    list<int> registers,
    list<int> trail,
+   ;; Where the next match may start.
+   int from = 0,
    ;; Where `_backtrack` says to go on.
    int resumed_state = 0,
 }
@@ -61,27 +63,43 @@ fn search(regex r, str text, bool must_reach_end) Search {
    Search(r, text, must_reach_end, effort.for_search(r, text), [-1] * (2 * r._groups + 2), [])
 }
 
-;; The first match that starts at or after `from`.
-fn find(Search s, int from) ?regex_match {
-   def str text = s.text
-   def ptr first_bytes = rt.bytes_data(s.pattern._first_bytes)
-   mut int start = from
-   while start <= text.len {
-      while start < text.len && rt.peek8(first_bytes + rt.str_byte(text, start)) == 0 { start += 1 }
-      def ?regex_match found = match_at(s, start)
+;; The next match that does not overlap the one before.
+fn next_match(Search s) ?regex_match {
+   def bool is_anchored = match s.pattern._steps[0] {
+      Step.Check(place) -> place == Place.TextStart
+      _ -> false
+   }
+   if is_anchored { return s.from == 0 ? match_at_start(s) : nil }
+   mut int start = _next_candidate(s.pattern, s.text, s.from)
+   while start != _FAILED {
+      def ?regex_match found = _attempt(s, start, s.pattern._prefix_steps)
       if found != nil { return found }
-      start = after(text, start)
+      start = _next_candidate(s.pattern, s.text, _after(s.text, start))
    }
    nil
 }
 
-fn match_at(Search s, int start) ?regex_match {
+@inline
+fn _next_candidate(regex r, str text, int from) int {
+   if from > text.len { return _FAILED }
+   if r._prefix.len > 0 { return rt.str_find(text, r._prefix, from) }
+   def ptr first_bytes = rt.bytes_data(r._first_bytes)
+   mut int at = from
+   while at < text.len && rt.peek8(first_bytes + rt.str_byte(text, at)) == 0 { at += 1 }
+   at
+}
+
+fn match_at_start(Search s) ?regex_match { _attempt(s, 0, 0) }
+
+;; The first `known` steps are sure to consume a byte each.
+fn _attempt(Search s, int start, int known) ?regex_match {
    effort.begin_attempt(s.spent, start)
-   def int end = _execute(s, 0, start)
+   def int end = _execute(s, known, start + known)
    if end == _FAILED { return nil }
    def list<int> offsets = s.registers
    offsets[0] = start
    offsets[1] = end
+   s.from = max(end, _after(s.text, start))
    s.registers = [-1] * offsets.len
    rt.list_truncate(s.trail, 0)
    regex_match(s.pattern, s.text, offsets)
@@ -89,12 +107,17 @@ fn match_at(Search s, int start) ?regex_match {
 
 ;; The offset of the next code point, or one past the end.
 @inline
-fn after(str text, int offset) int {
+fn _after(str text, int offset) int {
    offset + (offset < text.len ? rt.str_width_at(text, offset) : 1)
 }
 
+@inline
 fn _before(str text, int offset) int {
-   if rt.str_byte(text, offset - 1) < 0x80 { return offset - 1 }
+   rt.str_byte(text, offset - 1) < 0x80 ? offset - 1 : _before_wide(text, offset)
+}
+
+@noinline
+fn _before_wide(str text, int offset) int {
    for width in 2..min(offset, 4) {
       if rt.str_width_at(text, offset - width) == width { return offset - width }
    }
@@ -248,7 +271,7 @@ fn _after_repeating(Search s, int number, bool caseless, int at) int {
       def int wanted = rt.str_code_at(text, original)
       def int found = rt.str_code_at(text, at)
       if caseless ? wanted.ascii_lower() != found.ascii_lower() : wanted != found { return _FAILED }
-      original, at = after(text, original), after(text, at)
+      original, at = _after(text, original), _after(text, at)
       effort.spend(s.spent, 1, at)
    }
    at
@@ -283,10 +306,19 @@ fn _backtrack(Search s, int base, int cuts, int failed_at) int {
    _FAILED
 }
 
-;; Shortens a sweep by one code point.
+;; Shortens a sweep by one code point, and by more while the step after it would fail at once.
 @inline
 fn _give_back(Search s, int exit, int start, int end) int {
-   def int at = _before(s.text, end)
+   def str text = s.text
+   mut int at = _before(text, end)
+   match s.pattern._steps[exit & _STEP_MASK] {
+      Step.Consume(wanted) -> {
+         while at > start && charset.width_of_member(wanted, text, at) == 0 {
+            at = _before(text, at)
+         }
+      }
+      _ -> nil
+   }
    if at > start { _push(s, _SWEEP, exit, (start << 32) | at) }
    s.resumed_state = at > start ? exit & _STEP_MASK : exit
    at

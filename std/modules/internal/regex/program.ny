@@ -3,6 +3,7 @@
 
 use std.internal.regex.charset (Charset)
 use std.internal.regex.tree (Node, Place, UNBOUNDED)
+use std.internal.regex.charset as charset
 use std.internal.regex.syntax as syntax
 use std.internal.regex.tree as tree
 
@@ -37,7 +38,11 @@ struct regex {
    list<Step> _steps,
    int _groups,
    dict<str, int> _names,
+   ;; What a match can start with, and the text that it must start with.
    bytes _first_bytes,
+   str _prefix = "",
+   ;; How many of the first steps do nothing but consume a byte of the prefix.
+   int _prefix_steps = 0,
    int _nodes = 0,
    bool _looks_around = false,
    bool _refers_back = false,
@@ -50,7 +55,24 @@ fn compile(str source, int flags) regex {
    def regex r = regex(source, [], parser.groups, parser.names, tree.first_bytes(root))
    _emit(r, root)
    r._steps.append(Step.Accept)
+   _find_prefix(r)
    r
+}
+
+fn _find_prefix(regex r) {
+   def rt.Text prefix = rt.text_new()
+   for step, at in r._steps {
+      match step {
+         Step.Consume(members) if charset.sole_byte(members) >= 0 -> {
+            if at == r._prefix_steps { r._prefix_steps += 1 }
+            rt.text_byte(prefix, charset.sole_byte(members))
+         }
+         Step.Save(_) -> nil
+         Step.Check(_) -> nil
+         _ -> { break }
+      }
+   }
+   r._prefix = rt.text_finish(prefix)
 }
 
 ;; Holds the place of a step whose target is not known yet.
