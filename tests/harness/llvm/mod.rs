@@ -11,9 +11,9 @@ use nytrix::{Backend, Build, Compiler, MemoryFiles, OptLevel, Options, Target};
 use tempfile::TempDir;
 
 use crate::case::{compare_lines, rendered};
-use crate::read_text;
 use crate::test::{Test, Verdict};
 use crate::tools::{Tool, output_of};
+use crate::{native_mode, read_text};
 
 /// Reaches every kind of instruction, and the collector.
 const TOUR: &str = "tests/programs/llvm/tour";
@@ -32,15 +32,15 @@ pub fn tests() -> Vec<Test> {
     tests.into_iter().chain(assembly::tests()).chain(lines::tests()).collect()
 }
 
-/// A test that runs code, which is done on Linux only.
+/// A test that runs code.
 fn on_host(name: &str, tools: &[Tool], body: fn(Target) -> Verdict) -> Test {
-    let host = Target::host().filter(|_| cfg!(target_os = "linux"));
+    let host = native_mode::host();
     let mut test = Test::new(format!("llvm::{name}"), move || body(host.ok_or("no native host")?));
     test.skipped = host.is_none();
     test.needing(tools)
 }
 
-pub fn options(target: Target, opt_level: OptLevel) -> Options {
+fn options(target: Target, opt_level: OptLevel) -> Options {
     let mut options = Options::default();
     options.target = target;
     options.backend = Backend::Llvm;
@@ -56,13 +56,13 @@ fn build(source: &str, options: &Options) -> Build {
 }
 
 /// A program's LLVM IR, in a folder of its own.
-pub struct Text {
+struct Text {
     folder: TempDir,
     target: Target,
 }
 
 impl Text {
-    pub fn of(source: &str, options: &Options) -> Result<Self, String> {
+    fn of(source: &str, options: &Options) -> Result<Self, String> {
         Self::from_build(&build(source, options), options.target)
     }
 
@@ -86,7 +86,7 @@ impl Text {
         Ok(output)
     }
 
-    pub fn executable(&self, flags: &[&str]) -> Result<PathBuf, String> {
+    fn executable(&self, flags: &[&str]) -> Result<PathBuf, String> {
         self.clang(&[flags, &["-lm"]].concat(), "main")
     }
 }
