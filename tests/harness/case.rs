@@ -263,6 +263,10 @@ impl Files for Folder {
     fn identity(&self, path: &str) -> String {
         DiskFiles::default().identity(&self.0.join(path).to_string_lossy())
     }
+
+    fn preprocess(&self, source: &str, target: nytrix::Target) -> Result<Vec<u8>, String> {
+        DiskFiles::default().preprocess(source, target)
+    }
 }
 
 pub fn self_tests() -> Vec<Test> {

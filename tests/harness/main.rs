@@ -11,6 +11,7 @@ mod embedding;
 mod folders;
 mod formatter;
 mod generated;
+mod headers;
 mod host;
 mod import_table;
 mod interop;
@@ -75,6 +76,7 @@ fn main() -> ExitCode {
         ("rough_input", rough_input::tests()),
         ("embedding", embedding::tests()),
         ("import_table", import_table::tests()),
+        ("headers", headers::tests()),
         ("host", host::tests()),
         ("ny", ny::tests()),
         ("tools", tools::tests()),

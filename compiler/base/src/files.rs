@@ -14,6 +14,12 @@ pub trait Files {
     fn identity(&self, path: &str) -> String {
         crate::path::normalize(path)
     }
+
+    /// Runs a C preprocessor for a native `target` on `source`, as `cc -E -dD` does. `#include`
+    /// needs it. The first line of an error is the reason, and any others are hints.
+    fn preprocess(&self, _source: &str, _target: crate::Target) -> Result<Vec<u8>, String> {
+        Err("this compiler was given no C preprocessor".to_owned())
+    }
 }
 
 /// Why a file could not be read.

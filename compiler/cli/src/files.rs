@@ -7,7 +7,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use nytrix::{Files, ReadError};
+use nytrix::{Files, ReadError, Target};
 
 /// Nothing larger is a source or a module, and a device or a pipe may have no end at all.
 const LARGEST_FILE_MIB: u64 = 256;
@@ -90,9 +90,13 @@ impl Files for DiskFiles {
         let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
         real.map_or_else(|_| path.to_owned(), |real| real.to_string_lossy().into())
     }
+
+    fn preprocess(&self, source: &str, target: Target) -> Result<Vec<u8>, String> {
+        crate::preprocessor::preprocess(source, target)
+    }
 }
 
-fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
+pub(crate) fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
     let most = LARGEST_FILE_MIB << 20;
     let mut bytes = Vec::new();
     if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {

@@ -18,6 +18,7 @@ mod oracle;
 mod output;
 mod plan;
 mod postmortem;
+mod preprocessor;
 mod report;
 mod run;
 mod targets;

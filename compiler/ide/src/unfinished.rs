@@ -1,7 +1,7 @@
 //! Source as it is while someone types: `print(xs.` has no name yet and no `)`, and so does not
 //! parse. Nothing is added before the cursor, so the offsets up to it stay true.
 
-use nytrix_base::{FileId, Files, ReadError, SourceMap, Span};
+use nytrix_base::{FileId, Files, ReadError, SourceMap, Span, Target};
 use nytrix_syntax::{Bodies, Kind, Token};
 
 /// The caller's files, with what is missing at the cursor put in.
@@ -65,6 +65,10 @@ impl Files for Unfinished<'_> {
 
     fn identity(&self, path: &str) -> String {
         self.files.identity(path)
+    }
+
+    fn preprocess(&self, source: &str, target: Target) -> Result<Vec<u8>, String> {
+        self.files.preprocess(source, target)
     }
 }
 

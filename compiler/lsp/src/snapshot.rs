@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use lsp_types::{Location, TextDocumentContentChangeEvent, TextDocumentPositionParams, Uri};
-use nytrix::{Compiler, Files, Options, ReadError};
+use nytrix::{Compiler, Files, Options, ReadError, Target};
 use nytrix_ide::editor::{Place, Project};
 
 use crate::text::Text;
@@ -154,5 +154,9 @@ impl Files for Snapshot<'_> {
 
     fn identity(&self, path: &str) -> String {
         self.disk.identity(path)
+    }
+
+    fn preprocess(&self, source: &str, target: Target) -> Result<Vec<u8>, String> {
+        self.disk.preprocess(source, target)
     }
 }

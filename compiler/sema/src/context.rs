@@ -50,6 +50,8 @@ pub struct Sema<'a> {
     pub(crate) evaluator: &'a dyn Evaluator,
     pub(crate) types: types::Interner,
     pub(crate) modules: Modules,
+    #[cfg(feature = "headers")]
+    pub(crate) includes: crate::includes::Includes,
     pub(crate) methods: FxHashMap<SmolStr, Vec<Method>>,
     pub(crate) traits: Vec<Trait>,
     pub(crate) pending: declarations::Pending,
@@ -83,6 +85,8 @@ impl<'a> Sema<'a> {
             evaluator,
             types: Default::default(),
             modules: Default::default(),
+            #[cfg(feature = "headers")]
+            includes: Default::default(),
             methods: FxHashMap::default(),
             traits: Vec::new(),
             pending: Default::default(),
@@ -231,12 +235,19 @@ impl<'a> Sema<'a> {
         self.functions[function].module == self.modules.runtime
     }
 
+    /// Whether it is neither the library's nor a C header's.
+    pub(crate) fn is_programs_own(&self, entity: Entity) -> bool {
+        !self.span_of(entity).file.is_library() && !self.is_included(entity)
+    }
+
     pub(crate) fn span_of(&self, entity: Entity) -> Span {
         match entity {
             Entity::Function(function) => self.functions[function].span(),
             Entity::Global(global) => self.globals[global].name.span,
             Entity::Record(record) | Entity::Variant(record, _) => self.records[record].span,
             Entity::Trait(index) | Entity::TraitFunction(index) => self.traits[index].name.span,
+            #[cfg(feature = "headers")]
+            Entity::Constant(index) => self.includes.constants[index].1,
         }
     }
 }

@@ -42,6 +42,9 @@ pub(crate) enum Entity {
     Trait(usize),
     /// A function of a trait, which dispatches on its first argument.
     TraitFunction(usize),
+    /// An integer of a C header.
+    #[cfg(feature = "headers")]
+    Constant(usize),
 }
 
 pub enum Role {

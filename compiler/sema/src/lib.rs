@@ -11,6 +11,8 @@ mod comptime;
 mod context;
 mod declarations;
 mod entities;
+#[cfg_attr(not(feature = "headers"), path = "includes/absent.rs")]
+mod includes;
 mod infer;
 mod library;
 mod modules;

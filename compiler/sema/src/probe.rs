@@ -41,6 +41,8 @@ impl Subject {
             Entity::Record(record) => Some(Self::Record(record)),
             Entity::Variant(record, variant) => Some(Self::Variant(record, variant)),
             Entity::Trait(_) | Entity::TraitFunction(_) => None,
+            #[cfg(feature = "headers")]
+            Entity::Constant(_) => None,
         }
     }
 }

@@ -85,7 +85,8 @@ impl Sema<'_> {
                 let found = declared.find(|declared| declared.text == name.text);
                 found.map_or(Meaning::Undeclared, |found| Meaning::TraitFunction(found.span))
             }
-            _ => Meaning::Trait(sema.span_of(entity)),
+            (Entity::Trait(_), _) => Meaning::Trait(sema.span_of(entity)),
+            _ => Meaning::Undeclared,
         });
     }
 

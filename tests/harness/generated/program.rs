@@ -209,7 +209,7 @@ impl Writer {
     }
 
     fn one_in(&mut self, odds: usize) -> bool {
-        self.below(odds) == 0
+        self.random.one_in(odds)
     }
 
     fn function(&mut self, number: usize) -> String {

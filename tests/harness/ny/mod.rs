@@ -4,6 +4,7 @@ mod building;
 #[cfg(unix)]
 mod files;
 mod formatting;
+mod including;
 mod looking_up;
 mod lsp;
 mod optimizing;
@@ -36,6 +37,7 @@ pub fn tests() -> Vec<Test> {
         building::tests(),
         formatting::tests(),
         lsp::tests(),
+        including::tests(),
         optimizing::tests(),
         reporting::tests(),
         searching::tests(),

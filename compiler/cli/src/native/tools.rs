@@ -103,12 +103,16 @@ impl Tool {
     }
 
     pub(crate) fn cannot_start(&self, error: &std::io::Error) -> Error {
+        Error::Failed(self.why_not_started(error))
+    }
+
+    pub(crate) fn why_not_started(&self, error: &std::io::Error) -> String {
         let (Self { role, variable, .. }, name) = (self, self.name());
-        Error::Failed(if error.kind() == std::io::ErrorKind::NotFound {
+        if error.kind() == std::io::ErrorKind::NotFound {
             format!("cannot find {role} `{name}`; install it, or set {variable} to another")
         } else {
             format!("cannot start {role} `{name}`: {error}")
-        })
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use nytrix_base::{Files, ReadError};
+use nytrix_base::{Files, ReadError, Target};
 use nytrix_syntax::{Bodies, Kind, Token};
 
 use super::survey::Survey;
@@ -192,5 +192,9 @@ impl Files for Renamed<'_> {
 
     fn identity(&self, path: &str) -> String {
         self.files.identity(path)
+    }
+
+    fn preprocess(&self, source: &str, target: Target) -> Result<Vec<u8>, String> {
+        self.files.preprocess(source, target)
     }
 }

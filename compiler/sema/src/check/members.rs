@@ -348,6 +348,11 @@ impl Checker<'_, '_> {
     }
 
     fn unknown_member(&mut self, ty: Type, name: &ast::Name, is_call: bool) -> Expr {
+        if let Type::Layout(record) = ty
+            && let Some(error) = self.sema.explain_included_field(record, name)
+        {
+            return self.fail(error);
+        }
         let what = if is_call { "method" } else { "member" };
         let error = Diagnostic::error(
             Code::UnknownMember,

@@ -221,16 +221,19 @@ impl Checker<'_, '_> {
         let found = if let Ok(Entity::Record(record)) = self.sema.lookup_path(self.module, name) {
             Some(record)
         } else {
-            None
+            self.sema.included_struct(self.module, name)
         };
         let Some((record, layout)) =
             found.and_then(|record| Some((record, self.sema.layout(record)?)))
         else {
-            return self.error(
+            let name = ast::Name { text: name.into(), span: arguments[0].span };
+            let skipped = self.sema.explain_included(self.module, Code::UnknownType, &name);
+            let message = format!("there is no layout `{name}`");
+            return self.fail(skipped.unwrap_or(Diagnostic::error(
                 Code::UnknownType,
-                arguments[0].span,
-                format!("there is no layout `{name}`"),
-            );
+                name.span,
+                message,
+            )));
         };
         let fields = &self.sema.variants(record)[0].fields;
         let index = arguments.get(1).and_then(|field| {
@@ -257,12 +260,15 @@ impl Checker<'_, '_> {
                 self.load_field(pointer, FieldRef { record, variant: 0, index }, span)
             }
             (_, None, Some(index)) => Expr::literal(layout.offsets[index].into(), span),
-            (_, _, None) => self.error(
-                Code::UnknownMember,
-                arguments[1].span,
-                format!("`{name}` has no field {}", self.sema.sources.text(arguments[1].span)),
-            ),
+            (_, _, None) => self.unknown_field(record, name, arguments[1]),
         }
+    }
+
+    fn unknown_field(&mut self, record: RecordId, layout: &str, field: &ast::Expr) -> Expr {
+        let name = ast::Name { text: field.as_text().unwrap_or("").into(), span: field.span };
+        let message = format!("`{layout}` has no field {}", self.sema.sources.text(field.span));
+        let skipped = self.sema.explain_included_field(record, &name);
+        self.fail(skipped.unwrap_or(Diagnostic::error(Code::UnknownMember, field.span, message)))
     }
 
     pub(super) fn layout_guard(&mut self, syntax: &ast::Scoped, span: Span) -> Expr {

@@ -288,7 +288,7 @@ impl Checker<'_, '_> {
         if let Ok(entity) = found {
             self.sema.note_entity(name, entity);
         }
-        let is_hidden = found.is_ok_and(|entity| !self.sema.span_of(entity).file.is_library());
+        let is_hidden = found.is_ok_and(|entity| self.sema.is_programs_own(entity));
         match (found, self.builtin(&name.text).filter(|_| !is_hidden)) {
             (_, Some(Builtin::Constant(value))) => Head::Value(Expr::bool(value, name.span)),
             (_, Some(Builtin::Result(variant))) => Head::Variant(crate::RecordId::RESULT, variant),
@@ -336,6 +336,10 @@ impl Checker<'_, '_> {
                     declared.map_or(1, |function| function.parameters.len()),
                 )
             }
+            #[cfg(feature = "headers")]
+            Entity::Constant(index) => {
+                Head::Value(Expr::literal(self.sema.includes.constants[index].0.into(), name.span))
+            }
             Entity::Trait(_) => Head::Value(self.error(
                 Code::NotAValue,
                 name.span,
@@ -345,6 +349,9 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn unknown_name(&mut self, name: &ast::Name) -> Diagnostic {
+        if let Some(error) = self.sema.explain_included(self.module, Code::UnknownName, name) {
+            return error;
+        }
         let text = name.text.as_str();
         let error =
             Diagnostic::error(Code::UnknownName, name.span, format!("there is no `{name}` here"));

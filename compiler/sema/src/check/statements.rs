@@ -42,7 +42,9 @@ impl Checker<'_, '_> {
 
     /// A type or an `impl` inside a function belongs to the module.
     fn declare_locally(&mut self, statement: &ast::Stmt) {
-        use StmtKind::{Enum, Extern, Impl, Include, Link, Operator, Rule, Struct, Table, Trait};
+        use StmtKind::{
+            Define, Enum, Extern, Impl, Include, Link, Operator, Rule, Struct, Table, Trait,
+        };
         let declares = matches!(
             statement.kind,
             Struct(_)
@@ -54,7 +56,8 @@ impl Checker<'_, '_> {
                 | Link(_)
                 | Table(_)
                 | Rule(_)
-                | Include
+                | Include(_)
+                | Define(..)
         );
         if declares && self.sema.memo.declared.insert(node(statement)) {
             self.sema.declare(self.module, statement);
@@ -130,10 +133,10 @@ impl Checker<'_, '_> {
             | StmtKind::Impl(_)
             | StmtKind::Trait(_)
             | StmtKind::Operator(_) => no_value,
-            StmtKind::Extern(_) | StmtKind::Table(_) | StmtKind::Rule(_) | StmtKind::Include => {
+            StmtKind::Extern(_) | StmtKind::Table(_) | StmtKind::Rule(_) | StmtKind::Include(_) => {
                 no_value
             }
-            StmtKind::Main(_) | StmtKind::Link(_) | StmtKind::NativeDirective => no_value,
+            StmtKind::Main(_) | StmtKind::Define(..) | StmtKind::Link(_) => no_value,
         };
         out.push(checked);
     }

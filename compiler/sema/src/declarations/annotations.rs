@@ -86,10 +86,17 @@ impl Sema<'_> {
             Some(_) => self.lookup_imported(scope.module, name).ok(),
             None => self.lookup_path(scope.module, name).ok(),
         };
-        if let Some(Entity::Record(record)) = found { Some(self.type_of(record)) } else { None }
+        let record = match found {
+            Some(Entity::Record(record)) => record,
+            _ => self.included_struct(scope.module, name)?,
+        };
+        Some(self.type_of(record))
     }
 
     fn unknown_type(&mut self, module: ModuleId, name: &ast::Name) -> Diagnostic {
+        if let Some(error) = self.explain_included(module, Code::UnknownType, name) {
+            return error;
+        }
         let error =
             Diagnostic::error(Code::UnknownType, name.span, format!("there is no type `{name}`"));
         let spelling = match name.text.as_str() {

@@ -43,6 +43,10 @@ impl Sema<'_> {
             .impls
             .extract_if(.., |(.., span)| span.file.is_library() == of_library)
             .collect();
+        let (waiting, impls): (Vec<_>, Vec<_>) = impls
+            .into_iter()
+            .partition(|(module, syntax, _)| self.await_header(*module, &syntax.owners));
+        self.pending.impls.extend(waiting);
         for (module, syntax, _) in &impls {
             for owner in syntax.owners.iter().filter(|owner| !owner.name.text.contains('.')) {
                 if self.type_named(TypeScope::new(*module, None), &owner.name.text).is_none() {
@@ -67,8 +71,25 @@ impl Sema<'_> {
         for (module, owner, syntax) in
             self.pending.operators.extract_if(.., is_due).collect::<Vec<_>>()
         {
-            self.add_operator(TypeScope::new(module, owner), &syntax);
+            let types = syntax.left.iter().chain([&syntax.right, &syntax.result]);
+            if self.await_header(module, types.filter(|ty| ty.name.text != "self")) {
+                self.pending.operators.push((module, owner, syntax));
+            } else {
+                self.add_operator(TypeScope::new(module, owner), &syntax);
+            }
         }
+    }
+
+    /// Whether one of `types` is unknown, and an `#include` further down may yet declare it. The
+    /// test of a guard attaches members before the rest of its file is read.
+    fn await_header<'t>(
+        &mut self,
+        module: ModuleId,
+        types: impl IntoIterator<Item = &'t ast::Type>,
+    ) -> bool {
+        let scope = TypeScope::new(module, None);
+        self.modules[self.modules.file_of(module)].is_including
+            && types.into_iter().any(|ty| self.type_named(scope, &ty.name.text).is_none())
     }
 
     pub(super) fn add_members(&mut self, module: ModuleId, owner: Type, members: &ast::Members) {

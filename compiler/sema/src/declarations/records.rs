@@ -28,7 +28,7 @@ const BUILT_IN: [(&str, Type); 8] = [
 const MAX_FIELDS: usize = 10_000;
 
 impl Sema<'_> {
-    pub(super) fn add_record(
+    pub(crate) fn add_record(
         &mut self,
         module: ModuleId,
         name: &ast::Name,

@@ -22,6 +22,10 @@ impl Sema<'_> {
         }
         let file = self.modules.file_of(module);
         for (owner, statement) in rest {
+            if is_for_preprocessor(&statement) {
+                self.declare(owner, &statement);
+                continue;
+            }
             if matches!(statement.kind, StmtKind::Use(_))
                 || (self.modules.incomplete && self.probe.is_none())
                 || self.modules.is_library(module)
@@ -63,7 +67,7 @@ impl Sema<'_> {
                     self.declare_globals(module, binding);
                     rest.push((module, statement.clone()));
                 }
-                _ if self.declare(module, statement) => {}
+                _ if !is_for_preprocessor(statement) && self.declare(module, statement) => {}
                 _ => rest.push((module, statement.clone())),
             }
         }
@@ -124,7 +128,8 @@ impl Sema<'_> {
                 self.pending.operators.push((module, None, syntax.clone()))
             }
             StmtKind::Rule(rule) => self.declare_rule(module, rule),
-            StmtKind::Include => {
+            StmtKind::Include(syntax) if self.include(module, syntax, statement.span) => {}
+            StmtKind::Include(_) => {
                 let message =
                     format!("`#include` is not available on {}", self.settings.target.name());
                 self.report(
@@ -132,7 +137,7 @@ impl Sema<'_> {
                         .hint("a platform guard such as `#linux { ... }` leaves it out"),
                 );
             }
-            StmtKind::NativeDirective => {}
+            StmtKind::Define(name, value) => self.define_macro(module, name, value),
             _ => return false,
         }
         true
@@ -250,9 +255,7 @@ impl Sema<'_> {
     }
 
     fn import(&mut self, module: ModuleId, syntax: &ast::Import) {
-        // What follows a header holds for its whole file.
-        let is_header = self.modules[module].form == Form::Header;
-        let holder = self.modules[module].parent.filter(|_| is_header).unwrap_or(module);
+        let holder = self.modules.holder_of(module);
         let mut import = Import { syntax: syntax.clone(), target: None, used: Vec::new() };
         if !self.modules.is_library(module) {
             import.target = self.find_module(holder, syntax, import.is_std());
@@ -267,6 +270,11 @@ impl Sema<'_> {
         holder.imports.push(import);
         holder.visible = None;
     }
+}
+
+/// Such statements take effect in their order, with those that guards and templates give.
+fn is_for_preprocessor(statement: &Stmt) -> bool {
+    matches!(statement.kind, StmtKind::Include(_) | StmtKind::Define(..))
 }
 
 /// `HTTPCode2Name` gives `_http_code2_name`.

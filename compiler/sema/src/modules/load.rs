@@ -3,7 +3,7 @@
 use nytrix_base::{
     Code, Diagnostic, FileId, ReadError, SourceFile, Span, Target, closest, limits, path,
 };
-use nytrix_syntax::{Bodies, ast, lex, parse};
+use nytrix_syntax::{Bodies, Kind, Tokens, ast, lex, parse};
 
 use super::{Form, ModuleId};
 use crate::Sema;
@@ -60,7 +60,7 @@ impl Sema<'_> {
         ));
     }
 
-    fn fail_to_load(&mut self, error: Diagnostic) {
+    pub(crate) fn fail_to_load(&mut self, error: Diagnostic) {
         self.modules.incomplete = true;
         self.report(error);
     }
@@ -90,7 +90,10 @@ impl Sema<'_> {
         self.diagnostics.extend(found);
 
         self.modules.import_depth += 1;
+        self.modules[module].is_including =
+            self.settings.target.is_native() && has_include(&lexed.tokens);
         self.collect(module, &block.statements);
+        self.modules[module].is_including = false;
         self.load_children(module);
         self.modules.import_depth -= 1;
         self.modules.order.push(module);
@@ -262,6 +265,10 @@ impl Sema<'_> {
             format!("cannot embed `{name}`: {reason}"),
         )))
     }
+}
+
+fn has_include(tokens: &Tokens) -> bool {
+    tokens.as_slice().windows(2).any(|pair| pair[0].kind == Kind::Hash && pair[1].text == "include")
 }
 
 /// The text of a source file; or what can be shown of it, and why it is not source.

@@ -119,14 +119,18 @@ impl Sema<'_> {
         ) {
             return Ok(entity);
         }
-        sort_by_key(&mut std_imports, |&(qualified, ..)| qualified);
-        for (_, target, around, index) in std_imports {
-            if let Some(entity) = self.export(target, name, Reach::Public) {
-                self.mark_used(around, index, "");
-                return Ok(entity);
-            }
-        }
-        Err(Unresolved::Undefined)
+        let from_std = |sema: &mut Self, wanted: bool| {
+            let mut imports = std_imports.iter().filter(|&&(qualified, ..)| qualified == wanted);
+            imports.find_map(|&(_, target, around, index)| {
+                let entity = sema.export(target, name, Reach::Public)?;
+                sema.mark_used(around, index, "");
+                Some(entity)
+            })
+        };
+        from_std(self, false)
+            .or_else(|| self.included(module, name))
+            .or_else(|| from_std(self, true))
+            .ok_or(Unresolved::Undefined)
     }
 
     /// The modules whose exports are in scope without a `use`.
@@ -179,6 +183,7 @@ impl Sema<'_> {
     ) -> Option<Entity> {
         let is_inside = self.modules.is_library(from) || self.modules.chain(from).contains(&module);
         self.export(module, name, if is_inside { Reach::Private } else { Reach::Public })
+            .or_else(|| self.included_member(module, name))
     }
 
     pub(crate) fn std_export(&mut self, module: &str, name: &str) -> Option<Entity> {
@@ -363,6 +368,9 @@ impl Sema<'_> {
             if let Some(import) = self.modules[around].imports.iter().rposition(is_explicit) {
                 self.mark_used(around, import, "");
                 return self.target_of(around, import);
+            }
+            if let Some(header) = self.included_alias(around, name) {
+                return Some(header);
             }
         }
         for around in

@@ -52,6 +52,8 @@ pub(crate) struct Module {
     statements: Vec<(ModuleId, Rc<ast::Stmt>)>,
     templates: FxHashMap<SmolStr, Rc<ast::Template>>,
     pub rules: Vec<Rule>,
+    /// For a file: whether it is still being read, and has an `#include`.
+    pub is_including: bool,
     /// The modules whose methods on built-in types it sees.
     visible: Option<Rc<FxHashSet<ModuleId>>>,
 }
@@ -116,14 +118,28 @@ impl Modules {
             statements: Vec::new(),
             templates: FxHashMap::default(),
             rules: Vec::new(),
+            is_including: false,
             visible: None,
         });
         parent.into_iter().for_each(|parent| self.all[parent].inner.push(id));
         id
     }
 
+    /// A module that is inside no other, and exports nothing.
+    #[cfg(feature = "headers")]
+    pub fn add_closed(&mut self, name: SmolStr, file: FileId) -> ModuleId {
+        let module = self.add(name, file, Form::Inline, None);
+        self[module].exports = Some(Vec::new());
+        module
+    }
+
+    /// The module that gets what `module` imports. What follows a header holds for its whole file.
+    pub fn holder_of(&self, module: ModuleId) -> ModuleId {
+        self[module].parent.filter(|_| self[module].form == Form::Header).unwrap_or(module)
+    }
+
     /// `module`, then those around it.
-    fn chain(&self, module: ModuleId) -> smallvec::SmallVec<[ModuleId; 4]> {
+    pub fn chain(&self, module: ModuleId) -> smallvec::SmallVec<[ModuleId; 4]> {
         std::iter::successors(Some(module), |&inner| self[inner].parent).collect()
     }
 

@@ -73,10 +73,7 @@ impl Sema<'_> {
             _ => &[],
         };
         for name in names.iter().filter(|name| name.text != "_") {
-            if self
-                .lookup(module, &name.text)
-                .map_or(true, |found| self.span_of(found).file.is_library())
-            {
+            if !self.lookup(module, &name.text).is_ok_and(|found| self.is_programs_own(found)) {
                 self.add_global(module, name, true, None, None);
             }
         }
@@ -128,6 +125,9 @@ impl Sema<'_> {
         written: &str,
         name: &ast::Name,
     ) -> Diagnostic {
+        if let Some(error) = self.explain_included_member(module, written, name) {
+            return error;
+        }
         let mut holders = [module].into_iter().chain(self.modules[module].inner.clone());
         match holders.find_map(|holder| self.export(holder, &name.text, Reach::Private)) {
             Some(private) => Diagnostic::error(

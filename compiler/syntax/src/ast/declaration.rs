@@ -151,6 +151,17 @@ pub struct Extern {
     pub functions: Vec<Rc<Function>>,
 }
 
+#[derive(Debug)]
+pub struct Include {
+    pub header: SmolStr,
+    /// Whether it stands in `< >`.
+    pub is_system: bool,
+    /// What follows `as`, or nothing.
+    pub selector: SmolStr,
+    /// What follows `link`.
+    pub library: Option<SmolStr>,
+}
+
 #[derive(Clone, Debug)]
 pub struct Import {
     /// A dotted name, or the text of a quoted path.

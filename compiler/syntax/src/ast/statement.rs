@@ -3,8 +3,8 @@ use std::rc::Rc;
 use nytrix_base::{SmolStr, Span};
 
 use super::{
-    Argument, BinaryOp, Enum, Expr, Extern, Function, Impl, Import, Module, Name, Operator, Rule,
-    Struct, Template, Trait, Type,
+    Argument, BinaryOp, Enum, Expr, Extern, Function, Impl, Import, Include, Module, Name,
+    Operator, Rule, Struct, Template, Trait, Type,
 };
 use crate::Tokens;
 
@@ -63,9 +63,9 @@ pub enum StmtKind {
     Link(SmolStr),
 
     Main(Block),
-    Include,
-    /// `#define`, which matters only where C can be called.
-    NativeDirective,
+    Include(Box<Include>),
+    /// `#define`, with its value or nothing.
+    Define(Name, SmolStr),
     /// `comptime table`, as the function of `raw` and `default` that it is.
     Table(Rc<Function>),
     Template(Rc<Template>),

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use nytrix_base::{Span, Target};
+use nytrix_base::{SmolStr, Span, Target};
 
 use super::control::{arms, header_expression};
 use super::cursor::{Cursor, path};
@@ -10,7 +10,8 @@ use super::expression::expression;
 use super::statement::{block, body};
 use super::{Input, Parsed};
 use crate::ast::{
-    Block, Branch, Expr, ExprKind, Function, If, Name, Parameter, Reflect, Rule, StmtKind, Template,
+    Block, Branch, Expr, ExprKind, Function, If, Include, Name, Parameter, Reflect, Rule, StmtKind,
+    Template,
 };
 use crate::{Kind, Token};
 
@@ -20,27 +21,43 @@ pub(super) fn directive(input: &mut Input) -> Parsed<StmtKind> {
         return body(input).map(StmtKind::Main);
     }
     if input.eat_word("define") {
-        input.name()?;
-        if input.at_on_line(Kind::Number) || input.at_on_line(Kind::Name) {
-            input.take();
-        }
-        return Ok(StmtKind::NativeDirective);
+        let name = input.name()?;
+        let has_value = input.at_on_line(Kind::Number) || input.at_on_line(Kind::Name);
+        let value = if has_value { input.take().text.clone() } else { SmolStr::default() };
+        return Ok(StmtKind::Define(name, value));
     }
     if input.eat_word("link") {
         return input.text().map(StmtKind::Link);
     }
     if input.eat_word("include") {
-        input.expect(Kind::Str, "a header")?;
-        input.after(Kind::As, |input| Ok(input.take()))?;
-        if input.ahead(1).kind == Kind::Str && input.eat_word("link") {
-            input.take();
-        }
-        return Ok(StmtKind::Include);
+        return include(input).map(|include| StmtKind::Include(Box::new(include)));
     }
     if input.at(Kind::If) || Target::Wasm32.guard(&input.here().text).is_some() {
         return guard(input, start);
     }
     input.expected("a directive after `#` (a comment starts with `;;`)")
+}
+
+fn include(input: &mut Input) -> Parsed<Include> {
+    if !input.at(Kind::Str) {
+        return input.expected("a header");
+    }
+    let bracketed = input.here().text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>'));
+    let header = match bracketed {
+        Some(name) => {
+            input.take();
+            name.into()
+        }
+        None => input.text()?,
+    };
+    let selector = input.after(Kind::As, |input| match input.at(Kind::Str) {
+        true => input.text(),
+        false => Ok(input.name()?.text),
+    })?;
+    let links = input.ahead(1).kind == Kind::Str && input.eat_word("link");
+    let library = links.then(|| input.text()).transpose()?;
+    let (is_system, selector) = (bracketed.is_some(), selector.unwrap_or_default());
+    Ok(Include { header, is_system, selector, library })
 }
 
 /// A platform guard is an `if` whose tests are `comptime`.

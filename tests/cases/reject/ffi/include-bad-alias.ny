@@ -1,0 +1,2 @@
+;; needs: native
+#include <stdio.h> as "a.b." ;; error: cannot be an alias

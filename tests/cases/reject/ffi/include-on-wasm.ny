@@ -1,0 +1,3 @@
+;; needs: wasm
+#define LEVEL 3
+#include <stdio.h> ;; error: `#include` is not available on wasm32
