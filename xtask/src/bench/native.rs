@@ -76,7 +76,7 @@ fn start(bench: &Bench) -> Result<Bar> {
 }
 
 /// `python3` may be a version manager's script, which takes longer to start than Python does.
-fn real_python(bench: &Bench) -> Result<PathBuf> {
+pub fn real_python(bench: &Bench) -> Result<PathBuf> {
     let python = &bench.python;
     Ok(cmd!(bench.project.shell, "{python} -c 'import sys; print(sys.executable)'").read()?.into())
 }
