@@ -52,23 +52,28 @@ function showProgress(fraction: number): void {
 }
 
 function onKeyDown(event: KeyboardEvent): void {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  const isCommand = event.ctrlKey || event.metaKey;
+  const runs = event.key === "Enter" && isCommand;
+  // By its place, since on a Mac these keys type another letter.
+  const formats = event.code === "KeyF" && event.shiftKey && event.altKey && !isCommand;
+  if (!runs && !formats) return;
   event.preventDefault();
   event.stopPropagation();
-  void runner.run(read());
+  void (runs ? runner.run(read()) : editor.format());
 }
 
 for (const field of [levelMenu, argsField, stdinField]) field.addEventListener("input", onChange);
 onClick("run", () => runner.run(read()));
 onClick("download-module", () => runner.downloadModule(read()));
 onClick("download-page", () => runner.downloadPage(read()));
+onClick("format", () => editor.format());
 onClick("share", () => share(read()));
 onClick("show-pipeline", () => pipeline.refresh(0));
 onClick("stop", () => {
   element("run", HTMLElement).focus();
   runner.stop();
 });
-// In the capture phase, ahead of the editor, to which these keys mean a new line.
+// In the capture phase, ahead of the editor, which has its own uses for these keys.
 addEventListener("keydown", onKeyDown, { capture: true });
 
 connectDivider();

@@ -14,6 +14,7 @@ import type {
   CheckResult,
   CompileOptions,
   CompileResult,
+  FormatResult,
   Inspection,
   Place,
   Project,
@@ -52,6 +53,12 @@ export async function compile(
 export async function check(source: Source, options: CompileOptions = {}): Promise<CheckResult> {
   const request = toRequest(source, options);
   return withCompiler((compiler) => compiler.check(request));
+}
+
+/** Lays out the text of one file as `ny fmt` does. Syntax errors are returned, not thrown. */
+export async function format(source: string): Promise<FormatResult> {
+  if (typeof source !== "string") throw new TypeError("the source must be a string");
+  return withCompiler((compiler) => compiler.format(source));
 }
 
 /** Tells an editor about one place in a program, which may be unfinished or wrong. */

@@ -1,6 +1,6 @@
 // The entry `nytrix`. Importing it loads nothing: the compiler is fetched when it is first needed.
 
-export { check, compile, inspect } from "./compile.js";
+export { check, compile, format, inspect } from "./compile.js";
 export { initialize } from "./loader.js";
 export * from "./runtime.js";
 export type * from "./types.js";

@@ -50,6 +50,11 @@ export type CompileResult = CheckResult &
     | { ok: false; wasm?: undefined; imports?: undefined; dts?: undefined }
   );
 
+export type FormatResult = { diagnostics: Diagnostic[] } & (
+  | { ok: true; text: string }
+  | { ok: false; text?: undefined }
+);
+
 /** A function that a module needs from its host. */
 export interface Import {
   module: string;

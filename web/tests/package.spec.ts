@@ -29,7 +29,7 @@ test("a program compiles and runs in Node", async () => {
 test("the exports are the documented ones", () => {
   const manifest = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
   expect(Object.keys(inNode).sort()).toEqual(
-    "Panic check compile initialize inspect instantiate run version".split(" "),
+    "Panic check compile format initialize inspect instantiate run version".split(" "),
   );
   expect(inNode.version).toBe(manifest.version);
 });
@@ -176,6 +176,15 @@ test("the imports are those that the engine finds", async () => {
     const found = WebAssembly.Module.imports(new WebAssembly.Module(wasm));
     expect(imports).toEqual(found.map(({ module, name }) => ({ module, name })));
   }
+});
+
+test("format gives the text, or the syntax errors", async ({ nytrix }) => {
+  const formatted = await nytrix.evaluate(({ format }) => format('\ufeffprint( "😀",1 )\r\n'));
+  expect(formatted).toEqual({ ok: true, text: '\ufeffprint("😀", 1)\r\n', diagnostics: [] });
+  const broken = await inNode.format('print("😀" 1)');
+  expect(broken).toMatchObject({ ok: false, diagnostics: [{ range: { start: { offset: 11 } } }] });
+  expect(broken.text).toBeUndefined();
+  await expect(inNode.format({} as never)).rejects.toThrow("must be a string");
 });
 
 test("inspect takes and gives UTF-16 offsets", async () => {

@@ -8,6 +8,7 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { ENTRY, projectOf, type SourceFile, type SourceLine } from "../project/index.js";
 import type { Compiler } from "../workers/compiler.js";
+import { formatView } from "./format.js";
 import { indentation } from "./indentation.js";
 import { inspection } from "./inspect.js";
 import { nytrix } from "./language.js";
@@ -35,6 +36,7 @@ interface OpenFile {
 
 export class Editor {
   readonly #view: EditorView;
+  readonly #compiler: Compiler;
   readonly #tabs: FileTabs;
   readonly #extensions: Extension;
   readonly #onChange: () => void;
@@ -44,6 +46,7 @@ export class Editor {
   constructor(parent: HTMLElement, compiler: Compiler, { onChange, onMove }: EditorListeners) {
     const keys = [closeBracketsKeymap, defaultKeymap, historyKeymap, lintKeymap, indentWithTab];
     const context = () => ({ project: projectOf(this.files), file: this.#current.name });
+    this.#compiler = compiler;
     this.#onChange = onChange;
     this.#extensions = [
       nytrix,
@@ -91,6 +94,10 @@ export class Editor {
   get cursorLine(): SourceLine {
     const { doc, selection } = this.#current.state;
     return { file: this.#current.name, line: doc.lineAt(selection.main.head).number };
+  }
+
+  format(): Promise<void> {
+    return formatView(this.#view, this.#compiler);
   }
 
   /** Tints a line if its file is on show, in place of the last one. */

@@ -1,10 +1,19 @@
-import { type CompileOptions, check, compile, initialize, inspect, type Project } from "nytrix";
+import {
+  type CompileOptions,
+  check,
+  compile,
+  format,
+  initialize,
+  inspect,
+  type Project,
+} from "nytrix";
 import compilerUrl from "nytrix/compiler.wasm?url";
 import { explore } from "../pipeline/stages.js";
 
 const tasks = {
   initialize: () => {},
   check: (source: Project) => check(source),
+  format,
   inspect,
   explore,
   async compile(source: Project, options: CompileOptions) {

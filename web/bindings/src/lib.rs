@@ -12,12 +12,12 @@ mod utf16;
 
 use std::cell::RefCell;
 
-use nytrix::{Build, Compiler, Files, Options};
+use nytrix::{Build, Compiler, Files, MemoryFiles, Options};
 use wasm_bindgen::prelude::*;
 
 use disk::Disk;
 use inspection::{Inspection, Place};
-use reply::Reply;
+use reply::{Formatted, Reply};
 use request::Request;
 
 /// Faster than the default, and a build spends an eighth of its time allocating.
@@ -64,6 +64,14 @@ pub fn inspect(request: JsValue, place: JsValue) -> Result<JsValue, JsValue> {
     let found = COMPILER
         .with_borrow_mut(|compiler| compiler.inspect(&request.entry, &files, &place.file, offset));
     Ok(serde_wasm_bindgen::to_value(&Inspection::new(&found, &files))?)
+}
+
+#[wasm_bindgen]
+pub fn format(source: &str) -> Result<JsValue, JsValue> {
+    const NAME: &str = "main.ny";
+    let mut files = MemoryFiles::new();
+    files.insert(NAME, source.as_bytes());
+    Ok(serde_wasm_bindgen::to_value(&Formatted::new(&nytrix::format(NAME, source), &files))?)
 }
 
 type Step = fn(&mut Compiler, &str, &dyn Files, &Options) -> Build;

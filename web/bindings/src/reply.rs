@@ -19,6 +19,14 @@ pub struct Reply<'a> {
 }
 
 #[derive(Serialize)]
+pub struct Formatted<'a> {
+    ok: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<&'a str>,
+    diagnostics: Vec<Diagnostic<'a>>,
+}
+
+#[derive(Serialize)]
 struct Diagnostic<'a> {
     code: &'static str,
     severity: &'static str,
@@ -47,14 +55,27 @@ struct Fix<'a> {
 
 impl<'a> Reply<'a> {
     pub fn new(build: &'a Build, files: &'a dyn Files) -> Self {
-        let mut converter = Converter { files, indexes: BTreeMap::new() };
         Self {
             ok: !build.has_errors(),
             wasm: build.program.as_ref().map(|program| Bytes::new(program.bytes())),
-            diagnostics: build.diagnostics.iter().map(|it| converter.diagnostic(it)).collect(),
+            diagnostics: convert(&build.diagnostics, files),
             dumps: Dumps::new(build),
         }
     }
+}
+
+impl<'a> Formatted<'a> {
+    pub fn new(result: &'a Result<String, Vec<nytrix::Diagnostic>>, files: &'a dyn Files) -> Self {
+        match result {
+            Ok(text) => Self { ok: true, text: Some(text), diagnostics: Vec::new() },
+            Err(errors) => Self { ok: false, text: None, diagnostics: convert(errors, files) },
+        }
+    }
+}
+
+fn convert<'a>(diagnostics: &'a [nytrix::Diagnostic], files: &'a dyn Files) -> Vec<Diagnostic<'a>> {
+    let mut converter = Converter { files, indexes: BTreeMap::new() };
+    diagnostics.iter().map(|it| converter.diagnostic(it)).collect()
 }
 
 struct Converter<'a> {
