@@ -3,14 +3,17 @@
 extern "libc" {
    fn c_tcgetattr(i32 fd, ptr settings) i32 as "tcgetattr"
    fn c_tcsetattr(i32 fd, i32 moment, ptr settings) i32 as "tcsetattr"
+   fn c_sigaction(i32 signal, ptr action, ptr earlier) i32 as "sigaction"
    fn c_raise(i32 signal) i32 as "raise"
    ;; `atexit` itself is not in every shared C library.
    fn c_at_exit(ptr function, ptr argument, ptr library) i32 as "__cxa_atexit"
 }
 
 def int TERMIOS_SIZE = 80
-;; A bit for each of HUP, INT, QUIT, ILL, ABRT, FPE, SEGV and TERM, and one for BUS.
-def int FATAL_SIGNALS = 0x895e | (1 << SIGBUS)
+def int SIGACTION_SIZE = 160
+;; A bit for each of SEGV and BUS; and of HUP, INT, QUIT, ILL, ABRT, FPE and TERM.
+def int FAULTS = 0x800 | (1 << SIGBUS)
+def int OTHER_FATAL_SIGNALS = 0x815e
 
 mut bool has_saved_settings = false
 
@@ -33,21 +36,29 @@ fn leave_raw_input() {
    if has_saved_settings { c_tcsetattr(0, 0, saved_settings()) }
 }
 
+;; Its first word is the handler, which is null for the default action.
+fn earlier_action(int signal) ptr { reserve(16 * SIGACTION_SIZE) + signal * SIGACTION_SIZE }
+
+;; A signal that is ignored, or has a handler, stays as it was. A fault is an exception, since `ny`
+;; has a handler for those, and lets them end the process all the same.
 fn watch_for_the_end() {
    c_at_exit(symbol_address(abandon_terminal), nil, nil)
    for(mut int signal = 1 signal < 16 ++signal){
-      if ((FATAL_SIGNALS >> signal) & 1) == 0 { continue }
-      ;; A signal that is ignored, or has a handler, stays as it was.
-      def ptr before = c_signal(signal, symbol_address(on_fatal_signal))
-      if before { c_signal(signal, before) }
+      if (((FAULTS | OTHER_FATAL_SIGNALS) >> signal) & 1) == 0 { continue }
+      c_sigaction(signal, nil, earlier_action(signal))
+      if !peek_ptr(earlier_action(signal)) || ((FAULTS >> signal) & 1) != 0 {
+         c_signal(signal, symbol_address(on_fatal_signal))
+      }
    }
 }
 
-;; C passes 32 bits, and the rest of the register is arbitrary.
+;; A fault comes again by itself, to the earlier handler.
 fn on_fatal_signal(int register) {
+   ;; C passes 32 bits, and the rest of the register is arbitrary.
+   def int signal = register & 0xff
    abandon_terminal()
-   c_signal(register & 0xff, nil)
-   c_raise(register & 0xff)
+   c_sigaction(signal, earlier_action(signal), nil)
+   if !peek_ptr(earlier_action(signal)) { c_raise(signal) }
 }
 
 fn measure_terminal() int {
