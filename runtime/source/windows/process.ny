@@ -2,7 +2,7 @@
 
 extern "libc" {
    fn c_errno_location() ptr as "_errno"
-   fn c_rand_s(ptr bits) i32 as "rand_s"
+   fn RtlGenRandom(ptr data, i32 size) u8 as "SystemFunction036"
    fn GetLastError() i32
    fn FormatMessageA(i32 flags, ptr from, i32 error, i32 language, ptr text, i32 size, ptr more) i32
    fn GetCurrentProcessId() u32
@@ -122,6 +122,6 @@ fn pass_time(int nanoseconds) {
 
 fn system_entropy() int {
    def ptr bits = frame_bytes(8)
-   if c_rand_s(bits) != 0 || c_rand_s(bits + 4) != 0 { fail("error: cannot get entropy\n") }
+   if RtlGenRandom(bits, 8) == 0 { fail("error: cannot get entropy\n") }
    peek64(bits)
 }
