@@ -105,7 +105,16 @@ fn emit_object(
 
 #[cfg(not(feature = "native"))]
 fn emit_native(_: &Module, options: &Options, _: &mut Dumps) -> Result<Emitted, Diagnostic> {
+    Err(no_backend(options))
+}
+
+/// Such a build lacks the target's runtime too, so it cannot even check a program.
+pub(crate) fn missing(options: &Options) -> Option<Diagnostic> {
+    (options.target.is_native() && !cfg!(feature = "native")).then(|| no_backend(options))
+}
+
+fn no_backend(options: &Options) -> Diagnostic {
     let message =
         format!("this build of the compiler has no backend for {}", options.target.name());
-    Err(Diagnostic::unplaced(Code::Unsupported, message))
+    Diagnostic::unplaced(Code::Unsupported, message)
 }
