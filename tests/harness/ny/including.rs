@@ -1,5 +1,8 @@
 //! `#include`: where a header is found, which preprocessor reads it, and what goes wrong.
 
+use nytrix::{Compiler, Library, Options};
+use nytrix_cli::DiskFiles;
+
 use super::{Finished, Project, finish};
 use crate::native_mode;
 use crate::test::{Test, from_functions};
@@ -18,6 +21,7 @@ pub fn tests() -> Vec<Test> {
             an_error_of_the_preprocessor_is_passed_on,
             names_and_values_stay_text,
             a_header_may_count_on_an_earlier_one,
+            link_adds_the_library,
         ],
     );
     tests.extend(needing(&[Tool::Aarch64Cc], from_functions![a_cross_target_has_its_own_headers]));
@@ -119,6 +123,19 @@ fn a_header_may_count_on_an_earlier_one() {
     Project::with(&[("main.ny", main), ("log.h", header)])
         .check_natively("main.ny", &[])
         .succeeds();
+}
+
+fn link_adds_the_library() {
+    let main = "#include <math.h> as m link \"m\"\n#include <stddef.h> link \"lamp\"";
+    let entry = Project::with(&[("main.ny", main)]);
+    let mut options = Options::default();
+    options.target = native_mode::host().unwrap();
+    let path = entry.path("main.ny");
+    let build = Compiler::new().compile(&path.to_string_lossy(), &DiskFiles::default(), &options);
+    assert_eq!(
+        build.program.unwrap().libraries(),
+        ["m", "lamp"].map(|it| Library::Named(it.into()))
+    );
 }
 
 fn a_cross_target_has_its_own_headers() {

@@ -218,11 +218,7 @@ impl Checker<'_, '_> {
                 "the name of a layout must be a string literal",
             );
         };
-        let found = if let Ok(Entity::Record(record)) = self.sema.lookup_path(self.module, name) {
-            Some(record)
-        } else {
-            self.sema.included_struct(self.module, name)
-        };
+        let found = self.sema.lookup_record(self.module, name);
         let Some((record, layout)) =
             found.and_then(|record| Some((record, self.sema.layout(record)?)))
         else {

@@ -2,14 +2,17 @@
 
 use std::rc::Rc;
 
-use nytrix_base::{SmolStr, Span};
+use nytrix_base::SmolStr;
 use nytrix_headers::{self as headers, AggregateId, Base, Item};
 use nytrix_syntax::ast;
 
 use super::{Found, Include};
-use crate::declarations::Layout;
+use crate::declarations::{Layout, TypeScope};
 use crate::entities::Entity;
-use crate::{RecordId, RecordKind, Role, Sema};
+use crate::{RecordId, RecordKind, Role, Sema, Type};
+
+/// The layouts that are named, and still lack their fields.
+type Pending = Vec<(RecordId, headers::Layout)>;
 
 impl Sema<'_> {
     /// `None` if the header of this include has no such name.
@@ -32,99 +35,107 @@ impl Sema<'_> {
 
     fn declare_c_function(&mut self, index: usize, name: &str, from: headers::Function) -> Entity {
         let Include { span, own, .. } = self.includes.all[index];
-        let types = from.parameters.iter().map(|(_, ty)| ty).chain(&from.result);
-        for id in types.filter_map(layout_in) {
-            self.declare_c_layout(index, id);
-        }
-        let parameter = |text, ty: Option<headers::Type>| ast::Parameter {
-            ty: ty.map(|ty| written(ty, span)),
+        let mut pending = Vec::new();
+        let mut written = |ty| self.written_type(index, ty, &mut pending);
+        let result = from.result.map(&mut written);
+        let parameter = |text, ty: Option<ast::Type>| ast::Parameter {
+            variadic: ty.is_none(),
+            ty,
             name: ast::Name { text, span },
             default: None,
-            variadic: ty.is_none(),
         };
-        let fixed = from.parameters.into_iter().map(|(name, ty)| parameter(name, Some(ty)));
+        let fixed =
+            from.parameters.into_iter().map(|(name, ty)| parameter(name, Some(written(ty))));
         let rest = from.variadic.then(|| parameter("...".into(), None));
         let syntax = ast::Function {
             attributes: Vec::new(),
             name: ast::Name { text: name.into(), span },
             parameters: fixed.chain(rest).collect(),
-            result: from.result.map(|ty| written(ty, span)),
+            result,
             body: ast::Body::Absent(Some(from.symbol)),
         };
+        self.give_fields(index, pending);
         Entity::Function(self.add_function(&Rc::new(syntax), own, Role::Extern(SmolStr::default())))
     }
 
-    /// Also declares all that its fields lead to, which may be a long chain.
     fn declare_c_layout(&mut self, index: usize, id: AggregateId) -> RecordId {
         let mut pending = Vec::new();
-        let record = self.declare_one_c_layout(index, id, &mut pending);
-        while let Some(next) = pending.pop() {
-            self.declare_one_c_layout(index, next, &mut pending);
-        }
+        let (record, _) = self.name_c_layout(index, id, &mut pending);
+        self.give_fields(index, pending);
         record
     }
 
-    fn declare_one_c_layout(
+    /// The record, and what the types that are written here call it. A new one has no fields yet.
+    fn name_c_layout(
         &mut self,
         index: usize,
         id: AggregateId,
-        pending: &mut Vec<AggregateId>,
-    ) -> RecordId {
-        let Include { span, own, ref header, .. } = self.includes.all[index];
-        if let Some(&Entity::Record(known)) = self.modules[own].declarations.get(&key(id)) {
-            return known;
+        pending: &mut Pending,
+    ) -> (RecordId, SmolStr) {
+        let Include { span, own, ref header, ref layouts, .. } = self.includes.all[index];
+        if let Some(known) = layouts.get(&id) {
+            return known.clone();
         }
-        let from = header.layout(id);
-        pending.extend(from.fields.iter().filter_map(|field| layout_in(&field.ty)));
-        let syntax = structure(&from, span);
-        let record = self.add_record(own, &syntax.name, RecordKind::Layout);
-        let offsets = from.fields.iter().map(|field| field.offset).collect();
-        self.records[record].layout =
-            Some(Rc::new(Layout { size: from.size, align: from.align, offsets }));
-        self.records[record].structure = Some(Rc::new(syntax));
-        self.modules[own].declarations.insert(key(id), Entity::Record(record));
-        self.includes.skipped_members.insert(record, from.skipped);
-        record
+        let layout = header.layout(id);
+        let name = ast::Name { text: layout.name.clone(), span };
+        let record = self.add_record(own, &name, RecordKind::Layout);
+        let is_taken = self.type_named(TypeScope::new(own, Some(Type::Any)), &name.text).is_some();
+        let key: SmolStr =
+            if is_taken { format!("{name}#{}", record.as_u32()).into() } else { name.text };
+        self.modules[own].declarations.insert(key.clone(), Entity::Record(record));
+        self.includes.all[index].layouts.insert(id, (record, key.clone()));
+        pending.push((record, layout));
+        (record, key)
+    }
+
+    /// Also to all the layouts that those fields lead to, which may be a long chain.
+    fn give_fields(&mut self, index: usize, mut pending: Pending) {
+        let span = self.includes.all[index].span;
+        while let Some((record, from)) = pending.pop() {
+            let fields = from.fields.iter().map(|field| ast::Field {
+                // A function pointer in a struct may be null.
+                ty: ast::Type {
+                    nullable: field.ty.base == Base::BuiltIn("fnptr"),
+                    ..self.written_type(index, field.ty, &mut pending)
+                },
+                name: ast::Name { text: field.name.clone(), span },
+                align: None,
+                default: None,
+            });
+            let syntax = structure(ast::Name { text: from.name, span }, fields.collect());
+            let offsets = from.fields.iter().map(|field| field.offset).collect();
+            let layout = Layout { size: from.size, align: from.align, offsets };
+            self.records[record].layout = Some(Rc::new(layout));
+            self.records[record].structure = Some(Rc::new(syntax));
+            self.includes.skipped_members.insert(record, from.skipped);
+        }
+    }
+
+    fn written_type(
+        &mut self,
+        index: usize,
+        ty: headers::Type,
+        pending: &mut Pending,
+    ) -> ast::Type {
+        let text = match ty.base {
+            Base::BuiltIn(name) => SmolStr::new_static(name),
+            Base::Layout(id) => self.name_c_layout(index, id, pending).1,
+        };
+        let span = self.includes.all[index].span;
+        let (pointers, name) = (ty.is_pointer.into(), ast::Name { text, span });
+        ast::Type { span, nullable: false, pointers, name, arguments: Vec::new() }
     }
 }
 
-/// What the types that are written here call a layout. It can be no built-in type's name.
-fn key(id: AggregateId) -> SmolStr {
-    format!("{id:?}").into()
-}
-
-fn layout_in(ty: &headers::Type) -> Option<AggregateId> {
-    if let Base::Layout(id) = ty.base { Some(id) } else { None }
-}
-
-fn written(ty: headers::Type, span: Span) -> ast::Type {
-    let text = match ty.base {
-        Base::BuiltIn(name) => SmolStr::new_static(name),
-        Base::Layout(id) => key(id),
-    };
-    let (pointers, name) = (ty.is_pointer.into(), ast::Name { text, span });
-    ast::Type { span, nullable: false, pointers, name, arguments: Vec::new() }
-}
-
 /// A `layout record`, so that the constructor leaves at zero whatever it is not given.
-fn structure(layout: &headers::Layout, span: Span) -> ast::Struct {
-    let field = |field: &headers::Field| ast::Field {
-        // A function pointer in a struct may be null.
-        ty: ast::Type {
-            nullable: field.ty.base == Base::BuiltIn("fnptr"),
-            ..written(field.ty, span)
-        },
-        name: ast::Name { text: field.name.clone(), span },
-        align: None,
-        default: None,
-    };
+fn structure(name: ast::Name, fields: Vec<ast::Field>) -> ast::Struct {
     ast::Struct {
         kind: ast::StructKind::Record,
-        name: ast::Name { text: layout.name.clone(), span },
+        name,
         pack: None,
         align: None,
         derives: Vec::new(),
-        fields: layout.fields.iter().map(field).collect(),
+        fields,
         members: ast::Members::default(),
     }
 }

@@ -5,7 +5,7 @@ mod declare;
 mod lookup;
 
 use nytrix_base::{Code, Diagnostic, SmolStr, Span, path};
-use nytrix_headers::{Failure, Header, Macro, Request, Spelling};
+use nytrix_headers::{AggregateId, Failure, Header, Macro, Request, Spelling};
 use nytrix_syntax::ast;
 use rustc_hash::FxHashMap;
 
@@ -37,6 +37,8 @@ struct Include {
     header: Header,
     /// What each name has been found to be.
     known: FxHashMap<SmolStr, Option<Found>>,
+    /// Each with its name among the declarations of `own`.
+    layouts: FxHashMap<AggregateId, (RecordId, SmolStr)>,
 }
 
 /// A declaration, or why there is none.
@@ -125,6 +127,7 @@ impl Sema<'_> {
             selection,
             header,
             known: FxHashMap::default(),
+            layouts: FxHashMap::default(),
         };
         self.includes.all.push(include);
         Ok(())

@@ -255,7 +255,7 @@ impl Sema<'_> {
     }
 
     fn field_items(&mut self, module: ModuleId, name: &ast::Name) -> Option<Vec<Replacement>> {
-        let Ok(Entity::Record(record)) = self.lookup_path(module, &name.text) else { return None };
+        let record = self.lookup_record(module, &name.text)?;
         self.note_entity(name, Entity::Record(record));
         let (syntax, layout) = (self.records[record].structure.clone()?, self.layout(record)?);
         let items =

@@ -7,8 +7,8 @@ use nytrix_syntax::ast::{ImportTail, Name};
 use rustc_hash::FxHashSet;
 
 use super::{Form, ModuleId, last_part};
-use crate::Sema;
 use crate::entities::Entity;
+use crate::{RecordId, Sema};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Unresolved {
@@ -57,6 +57,14 @@ impl Sema<'_> {
                 let of = self.find_alias_path(module, alias).ok_or(Unresolved::Undefined)?;
                 self.member_of(of, name, module).ok_or(Unresolved::Undefined)
             }
+        }
+    }
+
+    /// Where only a struct or a layout can be meant.
+    pub(crate) fn lookup_record(&mut self, module: ModuleId, dotted: &str) -> Option<RecordId> {
+        match self.lookup_path(module, dotted) {
+            Ok(Entity::Record(record)) => Some(record),
+            _ => self.included_struct(module, dotted),
         }
     }
 

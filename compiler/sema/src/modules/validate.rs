@@ -149,7 +149,8 @@ impl Sema<'_> {
     pub(crate) fn declared_elsewhere(&self, name: &str) -> Option<Entity> {
         self.program_modules()
             .into_iter()
-            .find_map(|module| self.modules[module].declarations.get(name).copied())
+            .filter_map(|module| self.modules[module].declarations.get(name).copied())
+            .find(|&entity| !self.is_included(entity))
     }
 
     /// Only items and aliases: a plain `use` may be there for its methods or its top-level code.

@@ -14,6 +14,7 @@ memcpy(first.name, "square", 6)
 print(sizeof(shape), __layout_offset("shape", "origin"), load8(first.name, 1), first.origin.y)
 print(first.next.colour, first.next.bits, first.next.next == nil)
 free(first, last)
+comptime fields(shape) as field { emit print(field.name, field.type, field.offset) }
 
 layout Line { u8 kind, point from, point to }
 impl point { fn sum(*self p) int { p.x + p.y } }

@@ -12,7 +12,7 @@
 enum colour { RED, GREEN = 4, BLUE };
 typedef struct { short x, y; } point;
 struct shape {
-    char name[12];
+    signed char name[12];
     enum colour colour;
     unsigned visible : 1, selected : 1;
     point origin;
