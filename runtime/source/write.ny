@@ -13,3 +13,8 @@ fn write_float(int stream, f64 x) { host_write(stream, float_chars(), spell_floa
 fn write_bool(int stream, bool truth) { write_str(stream, truth ? "true" : "false") }
 
 fn write_value(int stream, any value) { write_str(stream, to_str(value)) }
+
+;; What a prompt does with the value of an input.
+fn write_answer(any value) {
+   if value != nil { write_str(1, repr(value) + "\n") }
+}

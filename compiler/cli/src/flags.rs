@@ -20,6 +20,7 @@ const NOT_IN_MEMORY: [&str; 5] = ["run", "output", "emit_asm", "emit_only", "jit
 const USAGE: &str = "\
 ny [FLAGS] FILE [ARGS]...
        ny [FLAGS] -c CODE [ARGS]...
+       ny [FLAGS] [-i FILE [ARGS]...]
        ny fmt [--check] PATH...
        ny lsp [FLAGS]
        ny check [FLAGS] FILE...
@@ -29,7 +30,7 @@ ny [FLAGS] FILE [ARGS]...
 /// Compiles a Nytrix program and runs it.
 #[derive(Debug, Parser)]
 #[command(name = "ny", version = nytrix::VERSION, override_usage = USAGE)]
-#[command(args_override_self = true, arg_required_else_help = true)]
+#[command(args_override_self = true)]
 #[command(after_help = "Flags go before FILE. A long flag takes one dash or two.")]
 pub(crate) struct RunFlags {
     /// A source file, a compiled .wasm module, or - for standard input; then the program's arguments
@@ -38,6 +39,9 @@ pub(crate) struct RunFlags {
     /// Take the program from CODE instead of a file
     #[arg(short = 'c', value_name = "CODE", allow_hyphen_values = true)]
     pub(crate) code: Option<OsString>,
+    /// Go on at a prompt after the program, as with no program at all
+    #[arg(short = 'i')]
+    interactive: bool,
     /// Run as WebAssembly, which reaches no files but those in each FOLDER
     #[arg(long = "dir", value_name = "FOLDER")]
     pub(crate) granted_folders: Vec<PathBuf>,
@@ -282,6 +286,10 @@ enum Mode {
 }
 
 impl RunFlags {
+    pub(crate) fn wants_prompt(&self) -> bool {
+        self.interactive || (self.code.is_none() && self.operands.is_empty())
+    }
+
     pub(crate) fn options(&self, target: Target) -> Options {
         let mut options = self.language.options(target);
         options.opt_level = match self.build.level {

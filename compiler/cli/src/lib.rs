@@ -19,6 +19,7 @@ mod output;
 mod plan;
 mod postmortem;
 mod preprocessor;
+mod repl;
 mod report;
 mod run;
 mod targets;
@@ -65,6 +66,7 @@ pub fn main_also_linking(executable: Option<PathBuf>) -> ! {
 
 fn execute(executable: Option<PathBuf>) -> Result<i32, Error> {
     match Command::parse(env::args_os().skip(1))? {
+        Command::Run(flags) if flags.wants_prompt() => repl::repl(&flags),
         Command::Run(flags) => run::run(&flags, Plan::new(&flags)?.also_linking(executable)),
         Command::Lsp(flags) => lsp::lsp(&flags),
         Command::Fmt(flags) => fmt::fmt(&flags),

@@ -17,11 +17,7 @@ use crate::{Error, interpret, oracle, output, postmortem, report};
 
 /// Gives the exit status.
 pub(crate) fn run(flags: &RunFlags, plan: Plan) -> Result<i32, Error> {
-    let (entry, arguments) = match (&flags.code, flags.operands.as_slice()) {
-        (Some(code), arguments) => (Entry::inline(code), arguments),
-        (None, [file, arguments @ ..]) => (Entry::read(file), arguments),
-        (None, []) => return Err(Error::usage("no program: give a FILE, `-c CODE` or `-`")),
-    };
+    let (entry, arguments) = named_program(flags).ok_or_else(no_program)?;
     let name = entry.name.clone();
     let mut job = Job { flags, plan, name, arguments, timings: Timings::start() };
     let status = if entry.is_module() { job.start_compiled(entry) } else { job.compile(entry) };
@@ -29,6 +25,19 @@ pub(crate) fn run(flags: &RunFlags, plan: Plan) -> Result<i32, Error> {
         output::say(&job.timings.table());
     }
     status
+}
+
+/// The program that the command line names, and its arguments.
+pub(crate) fn named_program(flags: &RunFlags) -> Option<(Entry, &[OsString])> {
+    match (&flags.code, flags.operands.as_slice()) {
+        (Some(code), arguments) => Some((Entry::inline(code), arguments)),
+        (None, [file, arguments @ ..]) => Some((Entry::read(file), arguments)),
+        (None, []) => None,
+    }
+}
+
+pub(crate) fn no_program() -> Error {
+    Error::usage("no program for these flags: give a FILE, `-c CODE` or `-`, and no `-i`")
 }
 
 struct Job<'a> {
@@ -155,18 +164,21 @@ impl Job<'_> {
     }
 
     fn system(&self) -> Result<System, Error> {
-        let mut folders = Folders::default();
-        for path in &self.flags.granted_folders {
-            let failed =
-                |error| Error::Failed(format!("cannot grant `{}`: {error}", path.display()));
-            folders.grant(path).map_err(failed)?;
-        }
-        let mut arguments = vec![self.name.as_bytes().to_vec()];
-        arguments.extend(self.arguments.iter().map(|word| word.as_encoded_bytes().to_vec()));
-        let variables = env::vars_os().map(|(name, value)| {
-            [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat()
-        });
-        let system = System::new(Streams::inherited(), arguments);
-        Ok(system.with_environment(variables.collect()).with_folders(folders))
+        system(self.flags, &self.name, self.arguments)
     }
+}
+
+/// What a module that runs as `name` may reach.
+pub(crate) fn system(flags: &RunFlags, name: &str, words: &[OsString]) -> Result<System, Error> {
+    let mut folders = Folders::default();
+    for path in &flags.granted_folders {
+        let failed = |error| Error::Failed(format!("cannot grant `{}`: {error}", path.display()));
+        folders.grant(path).map_err(failed)?;
+    }
+    let mut arguments = vec![name.as_bytes().to_vec()];
+    arguments.extend(words.iter().map(|word| word.as_encoded_bytes().to_vec()));
+    let variables = env::vars_os()
+        .map(|(name, value)| [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat());
+    let system = System::new(Streams::inherited(), arguments);
+    Ok(system.with_environment(variables.collect()).with_folders(folders))
 }

@@ -22,6 +22,9 @@ mod formatting;
 mod inspection;
 mod options;
 mod pipeline;
+#[cfg(feature = "prompt")]
+#[doc(hidden)]
+pub mod prompt;
 mod stages;
 
 pub use build::{Build, Counts, Dumps, PassReport, Program};

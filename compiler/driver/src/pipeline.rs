@@ -88,7 +88,7 @@ impl Compiler {
     }
 }
 
-fn settings(options: &Options) -> Settings {
+pub(crate) fn settings(options: &Options) -> Settings {
     Settings {
         target: options.target,
         library: options.library && options.target.is_native(),
@@ -223,25 +223,25 @@ pub(crate) fn bug(fault: String) -> nytrix_base::Diagnostic {
 
 /// Lowers all that the entry function reaches, of the program and of the library.
 pub(crate) fn link(lowerer: &mut Lowerer, preset: Preset) -> Module {
-    struct OnDemand<'l, 's, 'a>(&'l mut Lowerer<'s, 'a>);
+    nytrix_opt::link(&mut OnDemand(lowerer), preset)
+}
 
-    impl nytrix_opt::Source for OnDemand<'_, '_, '_> {
-        fn module(&mut self) -> &mut Module {
-            &mut self.0.module
-        }
+pub(crate) struct OnDemand<'l, 's, 'a>(pub &'l mut Lowerer<'s, 'a>);
 
-        fn define(&mut self, function: FuncId) {
-            self.0.define(function);
-        }
-
-        fn runtime_function(&mut self, name: &'static str) -> Option<FuncId> {
-            self.0.runtime_function(name)
-        }
-
-        fn refresh(&mut self) -> bool {
-            self.0.refresh()
-        }
+impl nytrix_opt::Source for OnDemand<'_, '_, '_> {
+    fn module(&mut self) -> &mut Module {
+        &mut self.0.module
     }
 
-    nytrix_opt::link(&mut OnDemand(lowerer), preset)
+    fn define(&mut self, function: FuncId) {
+        self.0.define(function);
+    }
+
+    fn runtime_function(&mut self, name: &'static str) -> Option<FuncId> {
+        self.0.runtime_function(name)
+    }
+
+    fn refresh(&mut self) -> bool {
+        self.0.refresh()
+    }
 }

@@ -66,6 +66,7 @@ pub struct Lowerer<'s, 'a> {
     globals: FxHashMap<GlobalId, nyir::GlobalId>,
     pub(crate) c: CFunctions,
     pub(crate) static_closures: FxHashMap<FunctionId, DataId>,
+    reserved: FxHashMap<(SmolStr, usize), DataId>,
     names: FxHashMap<SmolStr, u32>,
     /// The functions that describe the program, with how much of it each has seen.
     descriptions: Vec<(FuncId, [usize; 3])>,
@@ -95,6 +96,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             globals: FxHashMap::default(),
             c: CFunctions::default(),
             static_closures: FxHashMap::default(),
+            reserved: FxHashMap::default(),
             names: FxHashMap::default(),
             descriptions: Vec::new(),
         };
@@ -107,6 +109,25 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             lowerer.declare_library();
         }
         lowerer
+    }
+
+    pub fn sema(&mut self) -> &mut Sema<'a> {
+        self.sema
+    }
+
+    /// For a program that has grown by an input, whose top level is `root`. Every function loses
+    /// its body, which may know too little. Functions, globals, data and kinds keep their numbers.
+    pub fn start_over(&mut self, root: FunctionId) {
+        self.file_names =
+            self.sema.sources.program_file_names().into_iter().map(str::to_owned).collect();
+        self.descriptions.clear();
+        for id in self.module.functions.keys() {
+            let name = self.module.functions[id].name.clone();
+            self.module.functions[id] = self.signature(self.symbols[&id]);
+            (self.module.functions[id].name, self.module.functions[id].pointer) =
+                (name, self.pointer);
+        }
+        self.module.entry = self.declare(Symbol::Entry(root));
     }
 
     /// From now on each instruction of the user's code notes its line, for dumps to show.
@@ -177,7 +198,15 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         if let Some(&known) = self.functions.get(&symbol) {
             return known;
         }
-        let mut function = match symbol {
+        let mut function = self.signature(symbol);
+        function.pointer = self.pointer;
+        function.name = self.unique(&function.name);
+        self.symbols.insert(self.module.functions.next_key(), symbol);
+        *self.functions.entry(symbol).or_insert(self.module.functions.push(function))
+    }
+
+    fn signature(&mut self, symbol: Symbol) -> nyir::Function {
+        match symbol {
             Symbol::Entry(_) => {
                 let status = (self.target() != Target::Wasm32Wasi).then_some(Raw::I32);
                 let has_main = self.target().is_native() && !self.is_library();
@@ -218,11 +247,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
                 let ty = self.sema.global_type(global);
                 nyir::Function::new(name, Vec::new(), Some(self.raw_type(ty)))
             }
-        };
-        function.pointer = self.pointer;
-        function.name = self.unique(&function.name);
-        self.symbols.insert(self.module.functions.next_key(), symbol);
-        *self.functions.entry(symbol).or_insert(self.module.functions.push(function))
+        }
     }
 
     pub(crate) fn declare_assembly(&mut self, mut import: nyir::Function) -> FuncId {
@@ -312,6 +337,11 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             initial,
             volatile: false,
         }))
+    }
+
+    /// Static zeros for a place in a function: the same ones, however often that is lowered.
+    pub(crate) fn reserve(&mut self, place: (SmolStr, usize), size: u32) -> DataId {
+        *self.reserved.entry(place).or_insert_with(|| self.module.data.push(Data::zeroed(size)))
     }
 
     /// The value of a declared function.

@@ -13,6 +13,7 @@ mod passes;
 mod place;
 mod presets;
 mod rewrite;
+mod sequel;
 mod splice;
 mod tailor;
 
@@ -20,3 +21,4 @@ pub use facts::Remark;
 pub use link::{Source, link};
 pub use manager::{Counts, Observe, Outcome, Pass, PassReport, run};
 pub use presets::{Capabilities, OptLevel, Preset, finishing_passes, pass_named};
+pub use sequel::{Part, Sequel};

@@ -2,6 +2,8 @@
 //! kind is reached only once something that makes the kind is, so `print` of a list brings in big
 //! integers only for a program that has them.
 
+use std::collections::BTreeSet;
+
 use nytrix_nyir::object::{self, Kinds};
 use nytrix_nyir::{Block, FuncId, Function, Module, Op, Table, Terminator, Type, Value};
 use rustc_hash::FxHashSet;
@@ -35,11 +37,44 @@ pub fn link(source: &mut dyn Source, preset: Preset) -> Module {
     module
 }
 
+/// What the earlier inputs at a prompt may have left in memory.
+#[derive(Default)]
+pub(crate) struct Known {
+    constructed: BTreeSet<u32>,
+    /// In the order in which they were found.
+    pub address_taken: Vec<FuncId>,
+}
+
+/// Gives a copy of the source's module, in which nothing is dropped or renumbered.
+pub(crate) fn link_again(source: &mut dyn Source, known: &mut Known) -> Module {
+    // Only a module with a collector keeps its `val` globals in memory.
+    let roots = [Some(source.module().entry), source.runtime_function("collect")];
+    let reach = loop {
+        let mut reach = Reach { constructed: known.constructed.clone(), ..Reach::default() };
+        reach.start(source, roots.iter().flatten().chain(&known.address_taken).copied());
+        if !source.refresh() {
+            break reach;
+        }
+    };
+    let mut module = source.module().clone();
+    for (_, function) in module.bodies_mut() {
+        reach.remove_failing_tests(function);
+    }
+    for taken in reach.address_taken {
+        if !known.address_taken.contains(&taken) {
+            known.address_taken.push(taken);
+        }
+    }
+    known.constructed = reach.constructed;
+    module
+}
+
 #[derive(Default)]
 struct Reach {
     blocks: Table<FuncId, Table<Block, bool>>,
     pending: Vec<(FuncId, Block)>,
-    constructed: std::collections::BTreeSet<u32>,
+    constructed: BTreeSet<u32>,
+    address_taken: Vec<FuncId>,
     /// Blocks behind a test that nothing passes yet.
     waiting: Vec<(Kinds, FuncId, Block)>,
     helpers: FxHashSet<&'static str>,
@@ -51,9 +86,8 @@ struct Reach {
 impl Reach {
     fn from_entry(source: &mut dyn Source, preset: Preset) -> Self {
         let mut reach = Self::default();
-        [Kinds::NIL, Kinds::BOOL, Kinds::INT].into_iter().for_each(|kind| reach.construct(kind));
-        reach.pending.extend(source.module().roots().map(|root| (root, Function::ENTRY)));
-        reach.follow(source);
+        let roots: Vec<_> = source.module().roots().collect();
+        reach.start(source, roots.into_iter());
         if reach.is_dynamic && preset.speculates() {
             let wanted = speculate::SPARES.iter().filter(|(_, kind)| reach.is_constructed(*kind));
             reach.spares = wanted.filter_map(|(name, _)| source.runtime_function(name)).collect();
@@ -61,6 +95,12 @@ impl Reach {
             reach.follow(source);
         }
         reach
+    }
+
+    fn start(&mut self, source: &mut dyn Source, roots: impl Iterator<Item = FuncId>) {
+        [Kinds::NIL, Kinds::BOOL, Kinds::INT].into_iter().for_each(|kind| self.construct(kind));
+        self.pending.extend(roots.map(|root| (root, Function::ENTRY)));
+        self.follow(source);
     }
 
     fn follow(&mut self, source: &mut dyn Source) {
@@ -131,6 +171,7 @@ impl Reach {
             _ => return,
         };
         kind.into_iter().for_each(|kind| self.construct(kind));
+        self.address_taken.extend(callee.filter(|_| !function[value].op.is_call()));
         self.is_dynamic |= !function.hints.library
             && callee.is_some_and(|callee| speculate::is_dynamic(&module.functions[callee]));
         self.pending.extend(callee.map(|callee| (callee, Function::ENTRY)));

@@ -111,6 +111,11 @@ pub fn finishing_passes(done: &[&str]) -> Vec<Pass> {
     needed.filter(|pass| !done.contains(&pass.name)).collect()
 }
 
+/// For one input at a prompt: none that renumbers, or that counts on seeing every use.
+pub(crate) fn passes_for_part() -> Vec<Pass> {
+    [O1, &[CSE, SIMPLIFY, EXPAND, INLINE_MARKED, PANICS, ROOTS]].concat()
+}
+
 pub fn pass_named(name: &str) -> Option<Pass> {
     let all = Preset {
         whole_program: true,

@@ -110,7 +110,7 @@ impl<'a> Sema<'a> {
 
     /// Checks what [`Sema::load`] read, and gives the function that runs it, with an `int` result.
     pub fn check(&mut self) -> FunctionId {
-        self.finish_modules();
+        let top_level = self.finish_modules();
         self.resolve_declarations();
         let file = self.modules.entry;
         let span = Span::new(self.modules[file].file, 0..0);
@@ -120,6 +120,7 @@ impl<'a> Sema<'a> {
             file,
             Role::TopLevel,
         );
+        self.modules.top_levels.insert(start, Rc::new(top_level));
         self.infer_program(start);
         if !self.has_errors() && self.probe.is_none() {
             analyses::effects::check(self);

@@ -1,10 +1,12 @@
 //! Compiles and runs a module in wasmtime.
 
+use std::ops::Range;
 use std::{panic, thread};
 
 use wasmtime::{Caller, Config, Engine, Extern, Func, Instance, Memory, Store, Trap, Val};
 
 use super::admission::{self, Refusal};
+use super::resume::{Snapshot, interruptibly};
 use super::{Ending, System, wasi};
 use crate::{Capability, Import, Type};
 
@@ -37,9 +39,18 @@ struct State {
 impl Module {
     /// Compiles `wasm`, if all that it imports is in the table and among the `granted`.
     pub fn load(wasm: &[u8], granted: &[Capability]) -> Result<Self, Refusal> {
+        Self::compile(wasm, granted, &config())
+    }
+
+    /// The same, for [`Module::resume`].
+    pub fn load_interruptible(wasm: &[u8], granted: &[Capability]) -> Result<Self, Refusal> {
+        Self::compile(wasm, granted, config().epoch_interruption(true))
+    }
+
+    fn compile(wasm: &[u8], granted: &[Capability], config: &Config) -> Result<Self, Refusal> {
         admission::check_version(wasm)?;
         let engine =
-            Engine::new(&config()).map_err(|error| Refusal::CannotStart(format!("{error:#}")))?;
+            Engine::new(config).map_err(|error| Refusal::CannotStart(format!("{error:#}")))?;
         let code = wasmtime::Module::from_binary(&engine, wasm)
             .map_err(|error| Refusal::Malformed(format!("{error:#}")))?;
         let imports = code
@@ -53,32 +64,67 @@ impl Module {
     /// Calls `main`, on a thread of its own so that the caller's stack does not limit recursion.
     /// A trap is reported on the standard error of `system`.
     pub fn run(&self, system: System) -> Result<Run, Refusal> {
-        thread::scope(|scope| {
-            let program = thread::Builder::new()
-                .stack_size(WASM_STACK_SIZE + HOST_STACK_SIZE)
-                .spawn_scoped(scope, || self.run_on_this_thread(system))
-                .map_err(|error| Refusal::CannotStart(error.to_string()))?;
-            Ok(program.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+        on_deep_stack(|| {
+            let (ending, store) = self.start(system, None);
+            let memory_bytes = store.data().memory.map_or(0, |memory| memory.data_size(&store));
+            Run { status: store.into_data().system.finish(ending), memory_bytes }
         })
     }
 
-    fn run_on_this_thread(&self, system: System) -> Run {
-        let mut store = Store::new(self.code.engine(), State { system, memory: None });
-        let ending = self.call_main(&mut store).map_or_else(|error| explain(&error), Ending::Exit);
-        let memory_bytes = store.data().memory.map_or(0, |memory| memory.data_size(&store));
-        Run { status: store.into_data().system.finish(ending), memory_bytes }
+    /// As [`Module::run`], in the memory that another module left. Gives the exit status, and the
+    /// `kept` parts of the memory unless the module was stopped.
+    pub fn resume(
+        &self,
+        system: System,
+        before: &Snapshot,
+        kept: &[Range<usize>],
+        takes_ctrl_c: bool,
+    ) -> Result<(i32, Option<Snapshot>), Refusal> {
+        let run = || {
+            let (ending, store) = self.start(system, Some(before));
+            let memory = store.data().memory.filter(|_| matches!(ending, Ending::Exit(_)));
+            let after = memory.map(|memory| Snapshot::take(memory.data(&store), kept));
+            (store.into_data().system.finish(ending), after)
+        };
+        on_deep_stack(|| if takes_ctrl_c { interruptibly(self.code.engine(), run) } else { run() })
     }
 
-    fn call_main(&self, store: &mut Store<State>) -> wasmtime::Result<i32> {
+    fn start(&self, system: System, before: Option<&Snapshot>) -> (Ending, Store<State>) {
+        let mut store = Store::new(self.code.engine(), State { system, memory: None });
+        store.set_epoch_deadline(1);
+        (
+            self.call_main(&mut store, before).map_or_else(|error| explain(&error), Ending::Exit),
+            store,
+        )
+    }
+
+    fn call_main(
+        &self,
+        store: &mut Store<State>,
+        before: Option<&Snapshot>,
+    ) -> wasmtime::Result<i32> {
         let imports: Vec<Extern> =
             self.imports.iter().map(|import| bind(store, import).into()).collect();
         let instance = Instance::new(&mut *store, &self.code, &imports)?;
         store.data_mut().memory = instance.get_memory(&mut *store, "memory");
+        if let Some((before, memory)) = before.zip(store.data().memory) {
+            before.restore(memory, store)?;
+        }
         if let Ok(command) = instance.get_typed_func::<(), ()>(&mut *store, wasi::ENTRY) {
             return command.call(store, ()).map(|()| 0);
         }
         instance.get_typed_func::<(), i32>(&mut *store, "main")?.call(store, ())
     }
+}
+
+fn on_deep_stack<T: Send>(run: impl FnOnce() -> T + Send) -> Result<T, Refusal> {
+    thread::scope(|scope| {
+        let program = thread::Builder::new()
+            .stack_size(WASM_STACK_SIZE + HOST_STACK_SIZE)
+            .spawn_scoped(scope, run)
+            .map_err(|error| Refusal::CannotStart(error.to_string()))?;
+        Ok(program.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+    })
 }
 
 fn config() -> Config {
@@ -128,6 +174,7 @@ fn explain(error: &wasmtime::Error) -> Ending {
     }
     match error.downcast_ref::<Trap>() {
         Some(Trap::StackOverflow) => Ending::StackOverflow,
+        Some(Trap::Interrupt) => Ending::SystemError("interrupted".to_owned()),
         Some(trap) => Ending::Trap(trap.to_string().trim_start_matches("wasm trap: ").to_owned()),
         None => Ending::SystemError(format!("the module cannot start: {error:#}")),
     }

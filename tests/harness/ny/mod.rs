@@ -8,6 +8,7 @@ mod including;
 mod looking_up;
 mod lsp;
 mod optimizing;
+mod prompt;
 mod reporting;
 mod running;
 mod searching;
@@ -39,6 +40,7 @@ pub fn tests() -> Vec<Test> {
         lsp::tests(),
         including::tests(),
         optimizing::tests(),
+        prompt::tests(),
         reporting::tests(),
         searching::tests(),
         looking_up::tests(),

@@ -132,8 +132,8 @@ fn long_flags_take_one_dash_or_two() {
 fn a_wrong_command_line_exits_with_2() {
     let project = Project::with(&[("a.ny", "print(1)")]);
     let mistakes = [
-        ("", "Usage"),
-        ("-O2", "no program"),
+        ("-o a.wasm", "no program"),
+        ("-i --emit-wat a.ny", "no `-i`"),
         ("--emit-onyl a.ny", "--emit-only"),
         ("-optimize a.ny", "optimize"),
         ("-O4 a.ny", "'4'"),

@@ -1,4 +1,4 @@
-//! `std.core.term` on a pseudo-terminal.
+//! `std.core.term` and the prompt, on a pseudo-terminal.
 
 use std::ffi::OsStr;
 use std::fs::File;
@@ -22,6 +22,8 @@ pub fn tests() -> Vec<Test> {
         the_canvas_loop_follows_the_size_of_the_terminal,
         every_ending_restores_the_terminal,
         a_signal_restores_the_terminal,
+        the_prompt_edits_completes_and_remembers,
+        ctrl_c_stops_an_input_and_keeps_the_session,
         without_a_terminal_the_environment_gives_the_size,
     ]
 }
@@ -37,11 +39,16 @@ struct Session {
     terminal: File,
     child: Child,
     unread: String,
-    _project: Project,
+    project: Project,
 }
 
 impl Session {
     fn start(flags: &str, program: &str) -> Self {
+        let project = Project::with(&[("a.ny", &format!("{PRELUDE}{program}"))]);
+        Self::open(&format!("{flags} a.ny"), project)
+    }
+
+    fn open(line: &str, project: Project) -> Self {
         let keyboard = pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap();
         pty::grantpt(&keyboard).and_then(|()| pty::unlockpt(&keyboard)).unwrap();
         let name = pty::ptsname(&keyboard, []).unwrap();
@@ -50,12 +57,12 @@ impl Session {
         let terminal = File::from(rustix::fs::open(path, access, Mode::empty()).unwrap());
         resize(&terminal, 40, 12);
 
-        let project = Project::with(&[("a.ny", &format!("{PRELUDE}{program}"))]);
         let stream = || terminal.try_clone().unwrap();
-        let mut command = project.command(&format!("{flags} a.ny"));
+        let mut command = project.command(line);
+        command.env("TERM", "xterm");
         let child = command.stdin(stream()).stdout(stream()).stderr(stream()).spawn().unwrap();
         let keyboard = keyboard.into();
-        Self { keyboard, terminal, child, unread: String::new(), _project: project }
+        Self { keyboard, terminal, child, unread: String::new(), project }
     }
 
     fn press(&mut self, keys: &str) {
@@ -76,6 +83,12 @@ impl Session {
             let count = self.keyboard.read(&mut buffer).unwrap();
             self.unread += &String::from_utf8_lossy(&buffer[..count]);
         }
+    }
+
+    /// The editor asks for bracketed paste each time that it starts to read.
+    fn await_prompt(&mut self) {
+        self.expect("\x1b[?2004h");
+        self.expect("ny> ");
     }
 
     fn is_cooked(&self) -> bool {
@@ -101,6 +114,46 @@ impl Drop for Session {
 fn resize(terminal: &File, ws_col: u16, ws_row: u16) {
     termios::tcsetwinsize(terminal, Winsize { ws_col, ws_row, ws_xpixel: 0, ws_ypixel: 0 })
         .unwrap();
+}
+
+fn the_prompt_edits_completes_and_remembers() {
+    let project = Project::with(&[(".nytrix/history", "#V2\n\"from \" + \"before\"\n")]);
+    let mut session = Session::open("", project);
+    let (up, left) = ("\x1b[A", "\x1b[D");
+    for (keys, answer) in [
+        (format!("{up}\r"), "\"from before\""),
+        ("fn quadruple(n) {\rn * 4 }\r".to_owned(), "\n"),
+        (format!("quadr\t(25){left}{left}1\r"), "\n860"),
+        ("\"abc\".upp\t\r".to_owned(), "\"ABC\""),
+    ] {
+        session.await_prompt();
+        session.press(&keys);
+        session.expect(answer);
+    }
+    session.await_prompt();
+    assert!(
+        String::from_utf8(session.project.read(".nytrix/history"))
+            .unwrap()
+            .contains("quadruple(215)")
+    );
+    session.press("\x04");
+    assert_eq!(session.ends_restored().code(), Some(0));
+}
+
+fn ctrl_c_stops_an_input_and_keeps_the_session() {
+    let mut session = Session::open("", Project::with(&[]));
+    session.await_prompt();
+    session.press("mut n = 41\r");
+    session.await_prompt();
+    session.press("print(n * 100) while true { n += 1 }\r");
+    session.expect("4100");
+    kill_process(Pid::from_child(&session.child), Signal::INT).unwrap();
+    session.expect("error: interrupted");
+    session.await_prompt();
+    session.press("dropped(\x03");
+    session.await_prompt();
+    session.press("n + 1\r");
+    session.expect("\n42");
 }
 
 fn keys_arrive_one_by_one_and_unechoed() {

@@ -2,7 +2,7 @@
 
 use nytrix_nyir::object::{self, Kinds};
 use nytrix_nyir::{
-    Access, Alias, BinaryOp, Condition, Data, Module, Op, Scalar, Terminator, Type as Raw, UnaryOp,
+    Access, Alias, BinaryOp, Condition, Module, Op, Scalar, Terminator, Type as Raw, UnaryOp,
     Value, Width,
 };
 use nytrix_sema::{FunctionId, Type};
@@ -189,7 +189,8 @@ impl Body<'_, '_, '_> {
             ("set_roots_end", &[end]) => self.set_volatile(Module::ROOTS_END, end),
             ("heap_start", []) => self.ir.function.floating(Op::HeapStart, self.lowerer.pointer),
             ("reserve", &[size]) => {
-                let data = self.lowerer.module.data.push(Data::zeroed(self.constant_size(size)?));
+                let place = (self.ir.function.name.clone(), self.ir.function.values.len());
+                let data = self.lowerer.reserve(place, self.constant_size(size)?);
                 self.ir.function.floating(Op::Data(data), self.lowerer.pointer)
             }
             ("memory_end", []) => {

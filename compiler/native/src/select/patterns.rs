@@ -81,7 +81,11 @@ impl<I: Select> Selector<'_, I> {
     pub fn is_zero_extended(&self, value: Value) -> bool {
         matches!(
             self.function[value].op,
-            Op::Const(_) | Op::Load(_) | Op::GlobalGet(_) | Op::Compare(_)
+            Op::Const(_)
+                | Op::Load(_)
+                | Op::GlobalGet(_)
+                | Op::Compare(_)
+                | Op::Binary(BinaryOp::Rotl)
         )
     }
 

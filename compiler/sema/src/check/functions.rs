@@ -158,14 +158,20 @@ impl Checker<'_, '_> {
     /// All files' statements, then `main`. Its value is the exit status.
     fn top_level(&mut self, span: Span) -> Expr {
         let mut statements = Vec::new();
-        for (module, statement) in self.sema.modules.statements.clone().iter() {
+        let top_level = self.sema.modules.top_levels[&self.root].clone();
+        self.initialized.extend(self.sema.globals.keys().take(top_level.settled_globals));
+        for (module, statement) in &top_level.statements {
             self.module = *module;
             match &statement.kind {
                 ast::StmtKind::Binding(binding) => self.global_binding(binding, &mut statements),
                 _ => self.statement(statement, &mut statements),
             }
         }
-        self.module = self.sema.modules.entry;
+        self.module = top_level.entry;
+        if self.sema.modules[self.module].is_input {
+            let last = top_level.statements.last().filter(|(module, _)| *module == self.module);
+            return self.end_input(last.map(|(_, statement)| &**statement), statements, span);
+        }
         let status = match self.main_to_call() {
             Some(main) => {
                 self.call_function(main, None, Vec::new(), self.sema.functions[main].span())
@@ -173,6 +179,22 @@ impl Checker<'_, '_> {
             None => Expr::nil(span),
         };
         statements.push(self.exit_status(status));
+        Expr::block(statements, span)
+    }
+
+    /// An input at a prompt shows the value of its last statement, and calls no `main`.
+    fn end_input(
+        &mut self,
+        last: Option<&ast::Stmt>,
+        mut statements: Vec<Expr>,
+        span: Span,
+    ) -> Expr {
+        let is_shown = |value: &mut Expr| last.is_some_and(is_a_question) && value.ty != Type::Nil;
+        if let Some(value) = statements.pop_if(is_shown) {
+            let value = self.coerce(value, Type::Any);
+            statements.push(Expr::runtime("write_answer", vec![value], Type::Nil, span));
+        }
+        statements.push(Expr::int(Sema::INPUT_FINISHED.into(), span));
         Expr::block(statements, span)
     }
 
@@ -203,6 +225,18 @@ impl Checker<'_, '_> {
             }
             _ => Expr::int(0, span).after(vec![value]),
         }
+    }
+}
+
+/// Whether someone who types this wants to see its value. That of `print` is 0, and branches mostly
+/// end in such calls.
+fn is_a_question(statement: &ast::Stmt) -> bool {
+    let ast::StmtKind::Expr(expr) = &statement.kind else { return false };
+    match &expr.kind {
+        ast::ExprKind::Postfix(callee, _) => {
+            !callee.as_name().is_some_and(|name| matches!(name.text.as_str(), "print" | "eprint"))
+        }
+        kind => !matches!(kind, ast::ExprKind::If(_) | ast::ExprKind::Match(_)),
     }
 }
 

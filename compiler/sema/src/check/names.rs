@@ -245,7 +245,9 @@ impl Checker<'_, '_> {
             Some(Entity::Global(global))
                 if self.is_top_level() && !self.initialized.contains(&global) =>
             {
-                self.sema.lookup_imported(self.module, name)
+                let earlier = self.sema.modules[self.module].earlier;
+                let hidden = earlier.and_then(|earlier| self.sema.declared_around(earlier, name));
+                hidden.map_or_else(|| self.sema.lookup_imported(self.module, name), Ok)
             }
             Some(own) => Ok(own),
             None => self.sema.lookup_imported(self.module, name),

@@ -240,6 +240,8 @@ impl Sema<'_> {
         annotation: Option<ast::Type>,
         initializer: Option<Rc<ast::Expr>>,
     ) {
+        // Any later input may assign to it.
+        let is_open = mutable && annotation.is_none() && self.modules[module].is_input;
         let global = self.globals.push(Global {
             name: name.clone(),
             mutable,
@@ -247,7 +249,7 @@ impl Sema<'_> {
             annotation,
             initializer,
             initializer_function: None,
-            declared: None,
+            declared: is_open.then_some(Type::Any),
             inferred: Type::Never,
             knowledge: Default::default(),
         });

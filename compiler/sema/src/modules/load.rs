@@ -66,18 +66,28 @@ impl Sema<'_> {
     }
 
     fn load_file(&mut self, name: &str, bytes: Vec<u8>) -> ModuleId {
+        let module = self.add_file(name);
+        self.read_file(module, name, bytes);
+        module
+    }
+
+    pub(super) fn add_file(&mut self, name: &str) -> ModuleId {
         let file = self.sources.next_id();
         let module = self.modules.add(path::stem(name).into(), file, Form::File, None);
         if file.index() == 0 {
             self.modules.entry = module;
         }
         self.modules.by_identity.insert(self.files.identity(name), module);
+        module
+    }
+
+    pub(super) fn read_file(&mut self, module: ModuleId, name: &str, bytes: Vec<u8>) {
+        let file = self.modules[module].file;
         let text = match decode(name, file, bytes) {
             Ok(text) => text,
             Err((text, error)) => {
                 self.sources.add(SourceFile::new(name.to_owned(), text));
-                self.fail_to_load(*error);
-                return module;
+                return self.fail_to_load(*error);
             }
         };
         let lexed = lex(file, &text);
@@ -97,7 +107,6 @@ impl Sema<'_> {
         self.load_children(module);
         self.modules.import_depth -= 1;
         self.modules.order.push(module);
-        module
     }
 
     /// The module that an import of a user's module names.

@@ -2,6 +2,7 @@
 
 mod collect;
 mod expand;
+mod inputs;
 mod load;
 mod lookup;
 mod validate;
@@ -16,6 +17,7 @@ use nytrix_syntax::ast;
 use nytrix_syntax::template::Replacement;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::FunctionId;
 use crate::entities::Entity;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -36,6 +38,9 @@ pub(crate) struct Module {
     pub file: FileId,
     pub form: Form,
     pub parent: Option<ModuleId>,
+    /// Whether it was typed at a prompt, and what was typed before it.
+    pub is_input: bool,
+    pub earlier: Option<ModuleId>,
     pub declarations: FxHashMap<SmolStr, Entity>,
     /// Absent if all declarations are public.
     pub exports: Option<Vec<ast::Export>>,
@@ -75,6 +80,15 @@ pub(crate) struct Rule {
     pub fix: Option<SmolStr>,
 }
 
+/// What a program runs, or one input at a prompt.
+pub(crate) struct TopLevel {
+    pub entry: ModuleId,
+    /// In the order in which they run.
+    pub statements: Vec<(ModuleId, Rc<ast::Stmt>)>,
+    /// How many globals have their values before it starts.
+    pub settled_globals: usize,
+}
+
 #[derive(Default)]
 pub(crate) struct Modules {
     all: PrimaryMap<ModuleId, Module>,
@@ -83,9 +97,11 @@ pub(crate) struct Modules {
     /// Whether a file could not be found, read or parsed, so that checking would only add noise.
     pub incomplete: bool,
     pub has_main_block: bool,
-    /// The user's top-level statements, in the order in which they run.
-    pub statements: Rc<[(ModuleId, Rc<ast::Stmt>)]>,
-    /// The user's files, each after those that it imports.
+    /// How many globals the inputs before the entry have given their values.
+    settled_globals: usize,
+    /// By the function that runs each.
+    pub top_levels: FxHashMap<FunctionId, Rc<TopLevel>>,
+    /// The user's files that no top level has yet, each after those that it imports.
     order: Vec<ModuleId>,
     by_identity: FxHashMap<String, ModuleId>,
     /// The library's modules, and those that the user's files declare.
@@ -108,6 +124,8 @@ impl Modules {
             file,
             form,
             parent,
+            is_input: false,
+            earlier: None,
             declarations: FxHashMap::default(),
             exports: None,
             imports: Vec::new(),
@@ -138,13 +156,14 @@ impl Modules {
         self[module].parent.filter(|_| self[module].form == Form::Header).unwrap_or(module)
     }
 
-    /// `module`, then those around it.
+    /// `module`, then those around it, then the earlier inputs.
     pub fn chain(&self, module: ModuleId) -> smallvec::SmallVec<[ModuleId; 4]> {
-        std::iter::successors(Some(module), |&inner| self[inner].parent).collect()
+        let outer = |&inner: &ModuleId| self[inner].parent.or(self[inner].earlier);
+        std::iter::successors(Some(module), outer).collect()
     }
 
     pub fn file_of(&self, module: ModuleId) -> ModuleId {
-        self.chain(module).last().copied().unwrap_or(module)
+        std::iter::successors(Some(module), |&inner| self[inner].parent).last().unwrap_or(module)
     }
 
     pub fn is_library(&self, module: ModuleId) -> bool {

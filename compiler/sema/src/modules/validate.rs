@@ -3,8 +3,8 @@
 use nytrix_base::{Code, Diagnostic, SmolStr, closest};
 use nytrix_syntax::ast::{self, ImportTail, StmtKind};
 
-use super::ModuleId;
 use super::lookup::Reach;
+use super::{ModuleId, TopLevel};
 use crate::Sema;
 use crate::entities::Entity;
 
@@ -13,12 +13,12 @@ impl Sema<'_> {
         self.modules.all.keys().filter(|&module| !self.modules.is_library(module)).collect()
     }
 
-    pub(crate) fn finish_modules(&mut self) {
+    pub(crate) fn finish_modules(&mut self) -> TopLevel {
         self.attach_members();
-        let files = self.modules.order.clone();
-        self.modules.statements =
+        let files = std::mem::take(&mut self.modules.order);
+        let statements: Vec<_> =
             files.iter().flat_map(|&file| self.modules[file].statements.clone()).collect();
-        for (module, statement) in self.modules.statements.clone().iter() {
+        for (module, statement) in &statements {
             self.declare_assigned(*module, &statement.kind);
         }
         for module in self.program_modules() {
@@ -40,6 +40,11 @@ impl Sema<'_> {
                     )));
                 }
             }
+        }
+        TopLevel {
+            entry: self.modules.entry,
+            statements,
+            settled_globals: self.modules.settled_globals,
         }
     }
 
