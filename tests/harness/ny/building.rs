@@ -37,7 +37,10 @@ fn a_module_is_written_and_then_run() {
     assert_eq!(project.listing(), ["a.ny", "a.wasm"]);
     project.ny("a.wasm x").prints("1006\n");
     project.ny_with_input("-", &project.read("a.wasm")).prints("1003\n");
-    assert_eq!(project.command("-o - a.ny").output().unwrap().stdout, project.read("a.wasm"));
+    assert_eq!(
+        project.command("--target wasm32 -o - a.ny").output().unwrap().stdout,
+        project.read("a.wasm")
+    );
 }
 
 fn a_written_module_is_o2_and_reproducible() {
@@ -81,7 +84,7 @@ fn links_and_devices_are_written_through() {
     assert!(project.path("link.wasm").is_symlink());
     project.ny("real.wasm").prints("1003\n");
 
-    let piped = project.command("-o /dev/fd/1 a.ny").output().unwrap();
+    let piped = project.command("--target wasm32 -o /dev/fd/1 a.ny").output().unwrap();
     assert!(piped.stdout == project.read("real.wasm"));
 }
 
@@ -105,7 +108,7 @@ fn a_module_with_host_functions_is_written_but_not_run() {
     let source = "extern \"host\" { fn rate() f64 }\nprint(\"started\")\nprint(rate())";
     let project = Project::with(&[("a.ny", source)]);
     project.ny("-o a.wasm a.ny").prints("");
-    for line in ["a.ny", "a.wasm"] {
+    for line in ["--target wasm32 a.ny", "a.wasm"] {
         project.ny(line).fails(1, "`extern \"host\"` function `rate`");
     }
     let interpreted = project.ny("--nyir-run a.ny");
@@ -151,7 +154,7 @@ fn tokens_are_dumped_in_spite_of_errors() {
 }
 
 fn time_lists_the_stages() {
-    let finished = project().ny("-time a.ny");
+    let finished = project().ny("-time --target wasm32 a.ny");
     assert_eq!(finished.stdout, "1003\n");
     assert!(finished.stderr.lines().all(|line| line.ends_with(" ms")), "{finished:#?}");
     let stages: Vec<_> = finished.stderr.lines().filter_map(|it| it.split(' ').next()).collect();

@@ -7,6 +7,8 @@ mod formatting;
 mod including;
 mod looking_up;
 mod lsp;
+mod linking;
+mod native;
 mod optimizing;
 mod prompt;
 mod reporting;
@@ -50,7 +52,8 @@ pub fn tests() -> Vec<Test> {
     let tests = tests.chain(files::tests()).chain(terminal::tests());
     #[cfg(target_os = "linux")]
     let tests = tests.chain(system::tests());
-    tests.collect()
+    let native = crate::native_mode::host().map(|_| [native::tests(), linking::tests()]);
+    tests.chain(native.into_iter().flatten().flatten()).collect()
 }
 
 /// A temporary folder in which `ny` runs. It is also the home folder.
@@ -88,7 +91,11 @@ impl Project {
 
     /// The names at the top of the folder, sorted.
     fn listing(&self) -> Vec<String> {
-        let entries = fs::read_dir(self.0.path()).unwrap().map(Result::unwrap);
+        self.listing_of(".")
+    }
+
+    fn listing_of(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).unwrap().map(Result::unwrap);
         let mut names: Vec<_> = entries.map(|it| it.file_name().into_string().unwrap()).collect();
         names.sort();
         names
@@ -101,6 +108,9 @@ impl Project {
         command.env(ACT_AS_NY, "1").env("HOME", self.0.path()).env("USERPROFILE", self.0.path());
         for name in ["NYTRIX_PKG_PATH", "NYTRIX_PKG_HOME", "NYTRIX_SYSTEM_PKG_HOME", "NO_COLOR"] {
             command.env_remove(name);
+        }
+        for tool in ["CC", "AR", "CLANG", "LLI"] {
+            command.env_remove(tool);
         }
         command
     }

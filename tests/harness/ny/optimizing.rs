@@ -75,7 +75,10 @@ fn remarks_name_the_line_and_the_reason() {
     project.ny("-O2 --remarks a.ny").prints(&format!("{kept}20\n"));
     project.ny("-O3 --remarks=why.txt -o a.wasm a.ny").prints("");
     assert_eq!(String::from_utf8_lossy(&project.read("why.txt")), format!("{kept}{scalar}"));
-    assert!(project.read("a.wasm") == project.command("-O3 -o - a.ny").output().unwrap().stdout);
+    assert!(
+        project.read("a.wasm")
+            == project.command("--target wasm32 -O3 -o - a.ny").output().unwrap().stdout
+    );
 }
 
 fn the_oracles_let_effects_happen_once() {
@@ -113,7 +116,7 @@ fn the_oracles_pass_on_each_kind_of_ending() {
 fn the_result_oracle_catches_a_difference() {
     let program = "fn down(int n) int { n == 0 ? 7 : down(n - 1) % 10 }\nprint(down(200_000))";
     let project = Project::with(&[("a.ny", program)]);
-    project.ny("a.ny").prints("7\n");
+    project.ny("--target wasm32 a.ny").prints("7\n");
     let stderr = project.ny("--native-result-oracle a.ny").fails(101, "module differs");
     assert!(stderr.contains("write(1, \"7"), "{stderr}");
     assert!(stderr.contains("instead of an end (stack overflow)"), "{stderr}");

@@ -23,8 +23,14 @@ pub fn tests() -> Vec<Test> {
     ]
 }
 
-const ENGINES: [&str; 4] =
-    ["--target wasm32", "--nyir-run", "--target wasm32-wasi", "--target wasm32-wasi --nyir-run"];
+/// The first is native code in memory, where this machine can do that.
+const ENGINES: [&str; 5] = [
+    "",
+    "--target wasm32",
+    "--nyir-run",
+    "--target wasm32-wasi",
+    "--target wasm32-wasi --nyir-run",
+];
 
 fn a_program_comes_from_a_file_a_flag_or_standard_input() {
     let source = "use tools\nprint(answer())";
@@ -100,7 +106,7 @@ fn ten_thousand_calls_fit_and_endless_ones_are_reported() {
         ("deep.ny", &format!("{nest}\nprint(nest(10000)[0])")),
         ("endless.ny", &format!("{nest}\nprint(nest(-1)[0])")),
     ]);
-    for flags in ["-O0", "-O2", "--nyir-run"] {
+    for flags in ["-O0", "-O2", "-O0 --target wasm32", "-O2 --target wasm32", "--nyir-run"] {
         project.ny(&format!("{flags} deep.ny")).prints("10000\n");
         project.ny(&format!("{flags} endless.ny")).fails(1, "stack overflow");
     }
