@@ -1,31 +1,33 @@
-//! Lists the files to embed. A compiler without native targets is smaller without their runtime.
+//! Copies the source without its comment lines, which would be a quarter of what it adds to the
+//! compiler's download. Everything else keeps its line and column.
 
 use std::path::Path;
 use std::{env, fs, io};
 
-const FOLDERS: [&str; 3] = ["", "standalone/", "wasi/"];
-const NATIVE_FOLDERS: [&str; 5] = ["native/", "unix/", "linux/", "macos/", "windows/"];
-
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=source");
-    let native = NATIVE_FOLDERS.into_iter().filter(|_| cfg!(feature = "native"));
-    let mut entries = String::new();
-    for folder in FOLDERS.into_iter().chain(native) {
-        for name in source_files(folder)? {
-            let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/source/", {name:?})"#);
-            entries += &format!("({name:?}, include_str!({path})),\n");
-        }
+    let copy = Path::new(&env::var_os("OUT_DIR").expect("Cargo sets it")).join("source");
+    if copy.exists() {
+        fs::remove_dir_all(&copy)?;
     }
-    let out = env::var_os("OUT_DIR").expect("Cargo sets it");
-    fs::write(Path::new(&out).join("files.rs"), format!("&[\n{entries}]\n"))
+    copy_folder(Path::new("source"), &copy)
 }
 
-fn source_files(folder: &str) -> io::Result<Vec<String>> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(Path::new("source").join(folder))? {
-        names.push(format!("{folder}{}", entry?.file_name().display()));
+fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        let (path, copy) = (entry.path(), to.join(entry.file_name()));
+        if path.is_dir() {
+            copy_folder(&path, &copy)?;
+        } else if path.extension().is_some_and(|extension| extension == "ny") {
+            fs::write(copy, without_comment_lines(&fs::read_to_string(path)?))?;
+        }
     }
-    names.retain(|name| name.ends_with(".ny"));
-    names.sort();
-    Ok(names)
+    Ok(())
+}
+
+fn without_comment_lines(text: &str) -> String {
+    let lines = text.split_inclusive('\n');
+    lines.map(|line| if line.trim_start().starts_with(";;") { "\n" } else { line }).collect()
 }

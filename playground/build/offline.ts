@@ -8,6 +8,8 @@ import type { Plugin } from "vite";
 import { bundle } from "./scripts.js";
 
 const SOURCE = fileURLToPath(new URL("../service-worker/index.ts", import.meta.url));
+/** Few visitors ask for machine code, so the native backends are not fetched beforehand. */
+const ON_DEMAND = /\/backends_bg-.*\.wasm$/;
 
 export function serviceWorker(): Plugin {
   return {
@@ -19,9 +21,11 @@ export function serviceWorker(): Plugin {
       for (const path of paths.sort()) hash.update(await readFile(path));
 
       const names = paths.map((path) => relative(dir, path).replaceAll(sep, "/"));
+      const needed = names.filter((name) => !ON_DEMAND.test(name));
       const { code } = await bundle(SOURCE, {
         // Some servers redirect `index.html` to its folder.
-        FILES: names.map((name) => (name === "index.html" ? "./" : name)),
+        FILES: needed.map((name) => (name === "index.html" ? "./" : name)),
+        FILES_ON_DEMAND: names.filter((name) => ON_DEMAND.test(name)),
         VERSION: hash.digest("hex").slice(0, 16),
       });
       await writeFile(join(dir, "service-worker.js"), code);

@@ -6,8 +6,9 @@
 import { ISOLATION } from "./isolation.js";
 
 declare const self: ServiceWorkerGlobalScope;
-/** Every file of this release, and a hash of them all. The build supplies both. */
+/** The build supplies the files to keep at once, those to keep once used, and a hash of them all. */
 declare const FILES: string[];
+declare const FILES_ON_DEMAND: string[];
 declare const VERSION: string;
 
 const { scope } = self.registration;
@@ -52,7 +53,15 @@ async function page(request: Request): Promise<Response> {
 
 /** From any release, since the name of a script has the hash of its contents in it. */
 async function file(request: Request): Promise<Response> {
-  return (await caches.match(request, { ignoreVary: true })) ?? fetch(request);
+  const kept = await caches.match(request, { ignoreVary: true });
+  if (kept) return kept;
+  const response = await fetch(request);
+  if (response.ok && FILES_ON_DEMAND.some((name) => request.url === new URL(name, scope).href)) {
+    const cache = await caches.open(CACHE);
+    // With no room to keep it, the file is still of use now.
+    await cache.put(request, response.clone()).catch(() => {});
+  }
+  return response;
 }
 
 function isolate(response: Response): Response {

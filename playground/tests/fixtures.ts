@@ -45,6 +45,23 @@ export async function runExample(page: Page, title: string): Promise<void> {
   await button(page, "Run").click();
 }
 
+export const stageView = (page: Page) => page.locator("#stage-view");
+
+export async function choose(
+  page: Page,
+  menu: "Stage" | "Function",
+  option: string,
+): Promise<void> {
+  await page.getByLabel(menu, { exact: true }).selectOption(option);
+  await expect(stageView(page)).toHaveAttribute("aria-busy", "false");
+}
+
+export async function explore(page: Page, program: string, name: string): Promise<void> {
+  await enter(page, program);
+  await button(page, "Pipeline").click();
+  await choose(page, "Function", name);
+}
+
 export const terminal = (page: Page) => page.locator(".xterm-rows");
 export const picture = (page: Page) => page.getByRole("application");
 

@@ -4,7 +4,17 @@ import { cp, readFile, writeFile } from "node:fs/promises";
 import { pathToFileURL } from "node:url";
 import { expect, type Page, test } from "@playwright/test";
 import { serve } from "../../web/tests/server.js";
-import { button, editor, output, run, runExample, status, terminal } from "./fixtures.js";
+import {
+  button,
+  choose,
+  editor,
+  output,
+  run,
+  runExample,
+  stageView,
+  status,
+  terminal,
+} from "./fixtures.js";
 
 const BUILT = new URL("../dist", import.meta.url);
 
@@ -29,6 +39,29 @@ test("one visit isolates the page, and all of it then works with no server", asy
   const download = page.waitForEvent("download");
   await button(page, "Download .html").click();
   expect((await download).suggestedFilename()).toBe("main.html");
+});
+
+test("the native backends are kept from their first use on", async ({ page }) => {
+  const hasBackends = async () => {
+    const cache = await caches.open((await caches.keys())[0] ?? "");
+    return (await cache.keys()).some(({ url }) => /backends.*\.wasm$/.test(url));
+  };
+  const showMachineCode = async () => {
+    await button(page, "Pipeline").click();
+    await choose(page, "Stage", "x86-64 code");
+    await expect(stageView(page)).toContainText("rsp");
+  };
+  let address = "";
+  await serve(BUILT, async (site) => {
+    address = site;
+    await visit(page, site);
+    expect(await page.evaluate(hasBackends)).toBe(false);
+    await page.getByLabel("Optimization level").selectOption("O0");
+    await showMachineCode();
+    expect(await page.evaluate(hasBackends)).toBe(true);
+  });
+  await visit(page, `${address}index.html?again`);
+  await showMachineCode();
 });
 
 test("the first visit is not reloaded under a user who has begun", async ({ page, context }) => {

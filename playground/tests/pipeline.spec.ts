@@ -2,7 +2,16 @@
 
 import { expect, type Page } from "@playwright/test";
 import { diff } from "../src/pipeline/diff.js";
-import { addFile, button, editor, enter, test } from "./fixtures.js";
+import {
+  addFile,
+  button,
+  choose,
+  editor,
+  enter,
+  explore,
+  test,
+  stageView as view,
+} from "./fixtures.js";
 
 /** `enter` puts it on line 2. */
 const PROGRAM = `@noinline fn total(int n) int {
@@ -14,19 +23,7 @@ const PROGRAM = `@noinline fn total(int n) int {
 }
 print(total(argc() - 1))`;
 
-const view = (page: Page) => page.locator("#stage-view");
 const activeLine = (page: Page) => page.locator(".cm-activeLine");
-
-async function choose(page: Page, menu: "Stage" | "Function", option: string): Promise<void> {
-  await page.getByLabel(menu, { exact: true }).selectOption(option);
-  await expect(view(page)).toHaveAttribute("aria-busy", "false");
-}
-
-async function explore(page: Page, program: string, name: string): Promise<void> {
-  await enter(page, program);
-  await button(page, "Pipeline").click();
-  await choose(page, "Function", name);
-}
 
 /** It has a loop, no two blocks overlap, and each arrow ends at its block. */
 async function expectSoundGraph(page: Page): Promise<void> {

@@ -70,6 +70,19 @@ export async function inspect(source: Source, place: Place): Promise<Inspection>
   return withCompiler((compiler) => compiler.inspect(request, { file, offset }));
 }
 
+/**
+ * Not public: the playground has the native backends, and this compiler does not. The build always
+ * fails for want of them, and has the dump `nyir` if nothing else stopped it.
+ */
+export async function compileToNyir(
+  source: Source,
+  target: "x86_64-linux" | "aarch64-linux",
+  options: CompileOptions,
+): Promise<CheckResult> {
+  const request = { ...toRequest(source, options), target };
+  return withCompiler((compiler) => compiler.compile(request));
+}
+
 /** The `Request` of `bindings/src/request.rs`. */
 function toRequest(source: Source, options: CompileOptions): object {
   checkOptions(options, RULES);

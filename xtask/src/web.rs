@@ -6,32 +6,39 @@ use xshell::{Cmd, cmd};
 use crate::project::Project;
 use crate::setup::{self, WASM_TARGET};
 
-/// A Cargo command for the bindings, with the target and the profile that the package ships.
+/// A Cargo command for the compiler's bindings and the playground's native backends, with the
+/// target and the profile that they ship with. Selected together, they share all that both use.
 pub fn cargo_for_bindings<'a>(project: &'a Project, subcommand: &str) -> Result<Cmd<'a>> {
     setup::wasm_target(project)?;
-    let selection = ["--package", "nytrix-web", "--target", WASM_TARGET, "--profile", "web"];
-    Ok(project.cargo().arg(subcommand).args(selection))
+    let packages = ["--package", "nytrix-web", "--package", "nytrix-playground-backends"];
+    let cargo = project.cargo().arg(subcommand).args(packages);
+    Ok(cargo.args(["--target", WASM_TARGET, "--profile", "web"]))
 }
 
 pub fn build_package(project: &Project) -> Result<()> {
     setup::npm_packages(project)?;
     cargo_for_bindings(project, "build")?.run()?;
-
-    project.shell.remove_path("web/generated")?;
-    project
-        .cargo()
-        .args(["run", "--profile", "tools", "--package", "xtask-bindgen"])
-        .args(["--bin", "generate-bindings", "--"])
-        .args(["--target", "web", "--out-dir", "web/generated", "--out-name", "compiler"])
-        .args(["--omit-default-module-path", "--experimental-reset-state-function"])
-        .args(["--remove-name-section", "--remove-producers-section"])
-        .arg(project.target.join(WASM_TARGET).join("web/nytrix_web.wasm"))
-        .run()?;
+    generate_bindings(project, "nytrix_web", "web/generated", "compiler")?;
+    generate_bindings(project, "nytrix_playground_backends", "playground/generated", "backends")?;
 
     project.shell.remove_path("web/dist")?;
     for folder in ["web", "web/src/cli"] {
         project.npm_tool("tsc").args(["--project", folder]).run()?;
     }
+    Ok(())
+}
+
+fn generate_bindings(project: &Project, library: &str, folder: &str, name: &str) -> Result<()> {
+    project.shell.remove_path(folder)?;
+    project
+        .cargo()
+        .args(["run", "--profile", "tools", "--package", "xtask-bindgen"])
+        .args(["--bin", "generate-bindings", "--"])
+        .args(["--target", "web", "--out-dir", folder, "--out-name", name])
+        .args(["--omit-default-module-path", "--experimental-reset-state-function"])
+        .args(["--remove-name-section", "--remove-producers-section"])
+        .arg(project.target.join(WASM_TARGET).join(format!("web/{library}.wasm")))
+        .run()?;
     Ok(())
 }
 

@@ -105,16 +105,7 @@ fn emit_object(
 
 #[cfg(not(feature = "native"))]
 fn emit_native(_: &Module, options: &Options, _: &mut Dumps) -> Result<Emitted, Diagnostic> {
-    Err(no_backend(options))
-}
-
-/// Such a build lacks the target's runtime too, so it cannot even check a program.
-pub(crate) fn missing(options: &Options) -> Option<Diagnostic> {
-    (options.target.is_native() && !cfg!(feature = "native")).then(|| no_backend(options))
-}
-
-fn no_backend(options: &Options) -> Diagnostic {
     let message =
         format!("this build of the compiler has no backend for {}", options.target.name());
-    Diagnostic::unplaced(Code::Unsupported, message)
+    Err(Diagnostic::unplaced(Code::Unsupported, message))
 }

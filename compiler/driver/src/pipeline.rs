@@ -66,13 +66,7 @@ impl Compiler {
         };
         let evaluator = Interpreter { verify: options.verify };
         let mut sema = Sema::new(&self.library, files, &evaluator, settings(options));
-        let is_loaded = match backends::missing(options) {
-            Some(error) => {
-                sema.report(error);
-                false
-            }
-            None => sema.load(entry),
-        };
+        let is_loaded = sema.load(entry);
         job.finished("parse");
         job.dump_syntax(&sema);
         if is_loaded {

@@ -1,7 +1,7 @@
 //! The functions that meet C. They are declared in their natural form, for `nytrix_abi` to adapt.
 
 use nytrix_abi::{Aggregate, Class, Part, Shape, Signature};
-use nytrix_base::{SmolStr, sort_by_key};
+use nytrix_base::{Code, Diagnostic, SmolStr, sort_by_key};
 use nytrix_nyir::{FuncId, Function, Hints, Import, Inlining, Module};
 use nytrix_sema::{CField, CSignature, CType, FloatType, FunctionId, RecordId, Role, Type};
 use rustc_hash::FxHashMap;
@@ -51,8 +51,20 @@ impl Lowerer<'_, '_> {
     /// Whether a call of `id` needs an adapter. The runtime's own calls of C are plain scalars,
     /// unless they are variadic.
     pub(crate) fn is_adapted(&mut self, id: FunctionId) -> bool {
-        let is_extern = MEETS_C && matches!(self.sema.functions[id].role, Role::Extern(_));
-        is_extern && (self.sema.is_c_function(id) || self.sema.signature(id).variadic)
+        let is_extern = matches!(self.sema.functions[id].role, Role::Extern(_));
+        let needs_adapter = is_extern
+            && self.target().is_native()
+            && (self.sema.is_c_function(id) || self.sema.signature(id).variadic);
+        if needs_adapter && !MEETS_C {
+            self.refuse_c(&format!("call the C function `{}`", self.sema.functions[id].symbol()));
+        }
+        needs_adapter && MEETS_C
+    }
+
+    /// The playground takes native programs as far as NYIR with a compiler that does not meet C.
+    pub(crate) fn refuse_c(&mut self, deed: &str) {
+        let message = format!("this build of the compiler cannot {deed}");
+        self.errors.push(Diagnostic::unplaced(Code::Unsupported, message));
     }
 
     pub(crate) fn is_library(&self) -> bool {

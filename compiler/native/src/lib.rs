@@ -5,6 +5,9 @@
 //! All that x86-64 and aarch64 do not share is behind the traits of [`isa`] and the tables of
 //! [`abi`]. No backend decides what a program means, and none knows of C's aggregates.
 
+// Much of an image is there only for its object file.
+#![cfg_attr(not(feature = "object"), allow(dead_code))]
+
 mod aarch64;
 mod abi;
 mod allocate;
@@ -19,6 +22,7 @@ mod layout;
 mod listing;
 mod load;
 mod machine;
+#[cfg(feature = "object")]
 mod object;
 mod select;
 mod x86_64;

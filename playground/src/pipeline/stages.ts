@@ -1,8 +1,18 @@
 // Cuts the compiler's dumps down to one stage of one function. It runs in the compiler's worker,
 // since the dumps of all passes come to megabytes.
 
-import { type CompileResult, type Counts, compile, type Dumps, type Pass } from "nytrix";
+import {
+  type CheckResult,
+  type CompileOptions,
+  type CompileResult,
+  type Counts,
+  compile,
+  type Dumps,
+  type Pass,
+} from "nytrix";
+import { compileToNyir } from "../../../web/dist/compile.js";
 import { ENTRY, projectOf, type Work } from "../project/index.js";
+import { machineCode, type NativeTarget } from "./backends.js";
 import { diff } from "./diff.js";
 import { type Graph, layOut, MAX_BLOCKS } from "./layout.js";
 import type { Line } from "./line.js";
@@ -26,7 +36,8 @@ const DUMPS = {
   imports: [],
 } satisfies Record<string, (keyof Dumps)[]>;
 
-export type Stage = keyof typeof DUMPS;
+type WasmStage = keyof typeof DUMPS;
+export type Stage = WasmStage | NativeTarget;
 
 export interface PassChange {
   name: string;
@@ -51,24 +62,51 @@ export interface Exploration {
   view: View;
 }
 
-export async function explore(work: Work, stage: Stage, wanted: string): Promise<Exploration> {
-  const build = await compile(projectOf(work.files), {
-    optLevel: work.optLevel,
-    dumps: ["rawNyir", "nyir", ...DUMPS[stage]],
-    sourceLines: true,
-  });
-  const all = new Map([...functionsOf(build.dumps.nyir), ...functionsOf(build.dumps.rawNyir)]);
+export function explore(work: Work, stage: Stage, wanted: string): Promise<Exploration> {
+  const isNative = stage === "x86_64-linux" || stage === "aarch64-linux";
+  return isNative ? exploreNative(work, stage, wanted) : exploreWasm(work, stage, wanted);
+}
+
+async function exploreWasm(work: Work, stage: WasmStage, wanted: string): Promise<Exploration> {
+  const build = await compile(projectOf(work.files), optionsFor(work, DUMPS[stage]));
+  const menu = menuOf(build.dumps, wanted);
+  return { ...menu, view: viewOf(stage, work, build, menu.chosen) };
+}
+
+async function exploreNative(
+  work: Work,
+  target: NativeTarget,
+  wanted: string,
+): Promise<Exploration> {
+  const build = await compileToNyir(projectOf(work.files), target, optionsFor(work, []));
+  const menu = menuOf(build.dumps, wanted);
+  if (build.dumps.nyir === undefined) return { ...menu, view: refusal(build, target) };
+  const code = routine(await machineCode(build.dumps.nyir, target), menu.chosen);
+  return { ...menu, view: listing(linkedLines(code), GONE) };
+}
+
+function optionsFor({ optLevel }: Work, dumps: (keyof Dumps)[]): CompileOptions {
+  return { optLevel, dumps: ["rawNyir", "nyir", ...dumps], sourceLines: true };
+}
+
+function menuOf({ nyir, rawNyir }: Dumps, wanted: string): Omit<Exploration, "view"> {
+  const all = new Map([...functionsOf(nyir), ...functionsOf(rawNyir)]);
   const isLibrary = (name: string) => /^.*\).* library\b/.test(all.get(name) ?? "");
-  const chosen = all.has(wanted) ? wanted : TOP_LEVEL;
   return {
     ownFunctions: [...all.keys()].filter((name) => !isLibrary(name)).sort(),
     libraryFunctions: [...all.keys()].filter(isLibrary).sort(),
-    chosen,
-    view: viewOf(stage, work, build, chosen),
+    chosen: all.has(wanted) ? wanted : TOP_LEVEL,
   };
 }
 
-function viewOf(stage: Stage, { files }: Work, build: CompileResult, chosen: string): View {
+/** Running the program would not show an error that only this target has. */
+function refusal({ diagnostics }: CheckResult, target: NativeTarget): View {
+  const error = diagnostics.find(({ severity }) => severity === "error");
+  const place = error?.range ? `${error.file}:${error.range.start.line}: ` : "";
+  return note(`The playground cannot compile this for ${target}: ${place}${error?.message}.`);
+}
+
+function viewOf(stage: WasmStage, { files }: Work, build: CompileResult, chosen: string): View {
   const { ok, dumps, imports } = build;
   if (stage === "ast" && dumps.ast) {
     const source = files.find(({ name }) => name === ENTRY)?.text ?? "";
@@ -125,9 +163,13 @@ function functionsOf(module = ""): Map<string, string> {
   return new Map(Array.from(found, ([text, name = ""]) => [name, text]));
 }
 
-/** Takes the source line off each instruction, and a call's site, which is that as a number. */
 function codeOf(module: string | undefined, name: string): Line[] {
-  return plainLines(functionsOf(module).get(name) ?? "").map(({ text }) => {
+  return linkedLines(functionsOf(module).get(name) ?? "");
+}
+
+/** Takes the source line off each instruction, and a call's site, which is that as a number. */
+function linkedLines(instructions: string): Line[] {
+  return plainLines(instructions).map(({ text }) => {
     const [, code, file = "", line] = /^(.*?)(?: !\d+)? ; (.*):(\d+)$/.exec(text) ?? [];
     return code === undefined ? { text } : { text: code, source: { file, line: Number(line) } };
   });
@@ -138,6 +180,10 @@ function watFunction(module: string, name: string): string {
     if (found === name) return text.replace(/^ {2}/gm, "");
   }
   return "";
+}
+
+function routine(listing: string, name: string): string {
+  return listing.split("\n\n").find((text) => text.startsWith(`${name}:\n`)) ?? "";
 }
 
 function follow(chosen: string, lowered: Line[], passes: Pass[]): View {

@@ -49,6 +49,10 @@ impl Request {
 enum TargetName {
     Wasm32,
     Wasm32Wasi,
+    /// A build for this or the next ends at NYIR, which the playground takes further.
+    #[serde(rename = "x86_64-linux")]
+    X86_64Linux,
+    Aarch64Linux,
 }
 
 impl From<TargetName> for Target {
@@ -56,6 +60,8 @@ impl From<TargetName> for Target {
         match name {
             TargetName::Wasm32 => Self::Wasm32,
             TargetName::Wasm32Wasi => Self::Wasm32Wasi,
+            TargetName::X86_64Linux => Self::X86_64Linux,
+            TargetName::Aarch64Linux => Self::Aarch64Linux,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::c::{CSymbol, Entry, MEETS_C};
 impl Body<'_, '_, '_> {
     pub(super) fn c_symbol(&mut self, symbol: CSymbol) {
         match symbol {
-            _ if !MEETS_C => {}
+            _ if !MEETS_C => self.lowerer.refuse_c("let C call the program"),
             CSymbol::Import(..) => {}
             CSymbol::Unlocked(function, list) => {
                 let import = self.lowerer.declare_c(CSymbol::Import(function, list));

@@ -13,6 +13,7 @@
 //!
 //! Parameters are `p0`, `p1`, ..., and constants, data and function addresses are written in place
 //! with their type. An access reads `load.WIDTH.OFFSET.CLASS`. A call may end in its site, `!12345`.
+//! A comment of the form `; FILE:LINE` gives an instruction its source line.
 
 mod parse;
 mod print;

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use crate::object::Kinds;
 use crate::{
     Access, Alias, BinaryOp, Block, Condition, Data, DataId, FuncId, Function, Global, GlobalId,
-    Hint, Import, Inlining, Inst, Module, Op, Scalar, Site, Slot, Terminator, Type, UnaryOp, Value,
+    Hint, Import, Inlining, Inst, Module, Op, Scalar, Site, Slot, SourceLine, Terminator, Type, UnaryOp, Value,
     Width, eval,
 };
 
@@ -20,8 +20,10 @@ pub fn parse(text: &str) -> Result<Module, String> {
         globals: names("global"),
         function: Function::default(),
         values: FxHashMap::default(),
+        source_line: SourceLine::NONE,
     };
-    for (number, line) in lines.iter().enumerate() {
+    for (number, (line, whole)) in lines.iter().zip(text.lines()).enumerate() {
+        parser.source_line = parser.source_line_in(whole).unwrap_or_default();
         parser
             .line(line)
             .ok_or_else(|| format!("line {}: cannot read `{}`", number + 1, line.join(" ")))?;
@@ -56,9 +58,24 @@ struct Parser<'a> {
     globals: FxHashMap<&'a str, u32>,
     function: Function,
     values: FxHashMap<u32, Value>,
+    /// Of the instruction being read.
+    source_line: SourceLine,
 }
 
 impl Parser<'_> {
+    /// Reads a comment of the form `; FILE:LINE` after some code.
+    fn source_line_in(&mut self, text: &str) -> Option<SourceLine> {
+        let (_, comment) = text.trim_start().split_once(" ; ")?;
+        let (name, line) = comment.rsplit_once(':')?;
+        let line = line.parse().ok()?;
+        let files = &mut self.module.traced_files;
+        let file = files.iter().position(|file| file == name).unwrap_or_else(|| {
+            files.push(name.to_owned());
+            files.len() - 1
+        });
+        Some(SourceLine::of(Site::new(file, line, 0)))
+    }
+
     fn line(&mut self, words: &[&str]) -> Option<()> {
         match *words {
             [] => {}
@@ -174,7 +191,7 @@ impl Parser<'_> {
             [mnemonic, ref rest @ ..] => (operation(mnemonic)?, rest),
             [] => return None,
         };
-        let mut inst = Inst::new(op, &[], ty);
+        let mut inst = Inst { line: self.source_line, ..Inst::new(op, &[], ty) };
         for word in operands {
             match (block(word), word.strip_prefix('!')) {
                 (Some(from), _) => inst.from.push(from),
