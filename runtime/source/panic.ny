@@ -34,16 +34,23 @@ fn take_panic() any {
    is_thrown(pending) ? as_thrown(pending).value : pending
 }
 
-fn report_panic() never {
-   def any pending = thrown
-   if thrown_site != 0 {
-      write_str(2, source_name(thrown_site >> 44))
+fn report_site(int site) {
+   if site != 0 {
+      write_str(2, source_name(site >> 44))
       write_str(2, ":")
-      write_int(2, (thrown_site >> 16) & 0xfffffff)
+      write_int(2, (site >> 16) & 0xfffffff)
       write_str(2, ":")
-      write_int(2, thrown_site & 0xffff)
+      write_int(2, site & 0xffff)
       write_str(2, ": ")
    }
+}
+
+@noinline
+fn report_current_site() { report_site(current_site()) }
+
+fn report_panic() never {
+   def any pending = thrown
+   report_site(thrown_site)
    write_str(2, "panic: ")
    if is_thrown(pending) {
       write_value(2, as_thrown(pending).value)

@@ -1,7 +1,8 @@
 ;; Checks for tests. One that fails is no panic: it reports to standard error and exits with 1.
 
 fn fail(any message) never {
-   "Reports `message` and ends the program with status 1."
+   "Reports the caller's line and `message`, and ends the program with status 1."
+   rt.report_current_site()
    eprint("Test failed:", message)
    rt.exit(1)
 }

@@ -8,11 +8,13 @@ use nytrix_nyir::{
 
 /// The runtime function that reports an uncaught panic and exits.
 pub const REPORT: &str = "report_panic";
+/// The one that writes the user's line where there is no panic.
+const REPORT_SITE: &str = "report_current_site";
 
 pub fn run(module: &mut Module) {
     let graph = CallGraph::of(module);
     let summaries = Summaries::of(module, &graph);
-    record_sites(module, &summaries);
+    record_sites(module, &graph, &summaries);
     let (catchable, catchable_indirectly) = catchable_functions(module, &graph);
     let flag = module.volatile_global("rt:panicking", Type::I32);
     let report = module.runtime_function(REPORT);
@@ -26,9 +28,16 @@ pub fn run(module: &mut Module) {
     }
 }
 
-/// Stores the site before each call from the user's code into library code that may panic.
-fn record_sites(module: &mut Module, summaries: &Summaries) {
+/// Stores the site before each call from the user's code into library code that may panic, or
+/// may report the site itself.
+fn record_sites(module: &mut Module, graph: &CallGraph, summaries: &Summaries) {
     let Some(site) = module.global_named(Module::SITE) else { return };
+    let mut reports: Table<FuncId, bool> = Table::new();
+    if let Some(reporter) = module.runtime_function(REPORT_SITE) {
+        for &id in &graph.bottom_up {
+            reports[id] = id == reporter || graph.callees[id].iter().any(|&callee| reports[callee]);
+        }
+    }
     let is_library: Table<FuncId, bool> =
         module.functions.iter().map(|(id, f)| (id, f.hints.library)).collect();
     for (_, function) in module.bodies_mut() {
@@ -36,7 +45,9 @@ fn record_sites(module: &mut Module, summaries: &Summaries) {
             for value in std::mem::take(&mut function.blocks[block].insts) {
                 let Inst { op, site: place, .. } = function[value];
                 let enters_library = !matches!(op, Op::Call(callee) if !is_library[callee]);
-                if place != Site::NONE && enters_library && summaries.of_op(op).may_panic {
+                let needs_site = summaries.of_op(op).may_panic
+                    || matches!(op, Op::Call(callee) if reports[callee]);
+                if place != Site::NONE && enters_library && needs_site {
                     let place = function.constant(Type::I64, place.0);
                     function.append(block, Inst::new(Op::GlobalSet(site), &[place], None));
                 }

@@ -1,5 +1,5 @@
 ;; exit: 1
-;; stderr: Test failed: unreachable
+;; stderr: failed-check.ny:6:1: Test failed: unreachable
 use std.core.test (fail)
 
 print("before")
