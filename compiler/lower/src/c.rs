@@ -53,7 +53,7 @@ impl Lowerer<'_, '_> {
     pub(crate) fn is_adapted(&mut self, id: FunctionId) -> bool {
         let is_extern = matches!(self.sema.functions[id].role, Role::Extern(_));
         let needs_adapter = is_extern
-            && self.target().is_native()
+            && self.sema.settings.target.is_native()
             && (self.sema.is_c_function(id) || self.sema.signature(id).variadic);
         if needs_adapter && !MEETS_C {
             self.refuse_c(&format!("call the C function `{}`", self.sema.functions[id].symbol()));
