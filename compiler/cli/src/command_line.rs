@@ -12,6 +12,8 @@ use crate::doc::DocFlags;
 use crate::flags::{CheckFlags, RunFlags, TargetsFlags};
 use crate::fmt::FmtFlags;
 use crate::lsp::LspFlags;
+use crate::new::NewFlags;
+use crate::test::TestFlags;
 
 pub(crate) enum Command {
     Run(Box<RunFlags>),
@@ -19,7 +21,9 @@ pub(crate) enum Command {
     Fmt(FmtFlags),
     Doc(DocFlags),
     Lsp(LspFlags),
-    Targets,
+    New(NewFlags),
+    Targets(TargetsFlags),
+    Test { flags: TestFlags, run_flags: Box<RunFlags>, words: Vec<OsString> },
 }
 
 impl Command {
@@ -29,34 +33,40 @@ impl Command {
     ) -> clap::error::Result<Self> {
         let mut line = Line::new();
         let operand = line.take_flags(&mut arguments);
-        if operand.as_ref().is_some_and(|word| word == "check") && !line.has_code {
-            while let Some(file) = line.take_flags(&mut arguments) {
-                line.add_operand(file, &mut arguments);
+        if let Some(word) = operand.as_ref().and_then(|word| word.to_str())
+            && !line.has_code
+        {
+            match word {
+                "check" => return line.with_rest(arguments).parse().map(Self::Check),
+                "fmt" => return line.with_rest(arguments).parse().map(Self::Fmt),
+                "lsp" => return line.with_rest(arguments).parse().map(Self::Lsp),
+                "new" => return line.with_rest(arguments).parse().map(Self::New),
+                "targets" => return line.with_rest(arguments).parse().map(Self::Targets),
+                "test" => return Self::test(line.with_rest(arguments)),
+                "doc" => {
+                    let words = line.for_clap().chain(arguments);
+                    return DocFlags::try_parse_from(words).map(Self::Doc);
+                }
+                _ => {}
             }
-            return CheckFlags::try_parse_from(line.for_clap()).map(Self::Check);
-        }
-        if operand.as_ref().is_some_and(|word| word == "doc") && !line.has_code {
-            return DocFlags::try_parse_from(line.for_clap().chain(arguments)).map(Self::Doc);
-        }
-        if operand.as_ref().is_some_and(|word| word == "targets") && !line.has_code {
-            let words = line.for_clap().chain(arguments.map(|it| as_flag(&it).unwrap_or(it)));
-            return TargetsFlags::try_parse_from(words).map(|_| Self::Targets);
-        }
-        if operand.as_ref().is_some_and(|word| word == "fmt") && !line.has_code {
-            while let Some(path) = line.take_flags(&mut arguments) {
-                line.add_operand(path, &mut arguments);
-            }
-            return FmtFlags::try_parse_from(line.for_clap()).map(Self::Fmt);
-        }
-        if operand.as_ref().is_some_and(|word| word == "lsp") && !line.has_code {
-            let words = line.for_clap().chain(arguments.map(|it| as_flag(&it).unwrap_or(it)));
-            return LspFlags::try_parse_from(words).map(Self::Lsp);
         }
         if let Some(operand) = operand {
             line.add_operand(operand, &mut arguments);
             line.operands.extend(arguments);
         }
-        RunFlags::try_parse_from(line.for_clap()).map(|flags| Self::Run(Box::new(flags)))
+        line.parse().map(Self::Run)
+    }
+
+    /// The flags that are not its own are for each run of a test.
+    fn test(mut line: Line) -> clap::error::Result<Self> {
+        let is_own = |flag: &Vec<OsString>| {
+            let name = flag[0].as_encoded_bytes().split(|&byte| byte == b'=').next();
+            matches!(name, Some(b"--pattern" | b"--help" | b"-h"))
+        };
+        let others: Vec<_> = line.flags.extract_if(.., |flag| !is_own(flag)).collect();
+        let words = others.concat();
+        let (flags, run_flags) = (line.parse()?, Line { flags: others, ..Line::new() }.parse()?);
+        Ok(Self::Test { flags, run_flags, words })
     }
 }
 
@@ -73,14 +83,16 @@ pub fn compiler_options(flags: &[&str]) -> Result<Options, String> {
 /// A command line, sorted into flags and operands.
 struct Line {
     grammar: clap::Command,
-    flags: Vec<OsString>,
+    /// Each with its value, if that is a word of its own.
+    flags: Vec<Vec<OsString>>,
     operands: Vec<OsString>,
     has_code: bool,
 }
 
 impl Line {
     fn new() -> Self {
-        let grammar = RunFlags::command();
+        let of_tests = TestFlags::command();
+        let grammar = RunFlags::command().args(of_tests.get_arguments());
         Self { grammar, flags: Vec::new(), operands: Vec::new(), has_code: false }
     }
 
@@ -90,10 +102,17 @@ impl Line {
             let Some(flag) = as_flag(&argument) else { return Some(argument) };
             let value = if self.takes_next_argument(&flag) { arguments.next() } else { None };
             self.has_code |= flag == "-c";
-            self.flags.push(flag);
-            self.flags.extend(value);
+            self.flags.push([flag].into_iter().chain(value).collect());
         }
         None
+    }
+
+    /// For a subcommand, whose flags may follow its operands.
+    fn with_rest(mut self, mut arguments: impl Iterator<Item = OsString>) -> Self {
+        while let Some(operand) = self.take_flags(&mut arguments) {
+            self.add_operand(operand, &mut arguments);
+        }
+        self
     }
 
     /// After `--`, all the `rest` are operands.
@@ -114,9 +133,14 @@ impl Line {
         })
     }
 
+    fn parse<Flags: Parser>(self) -> clap::error::Result<Flags> {
+        Flags::try_parse_from(self.for_clap())
+    }
+
     fn for_clap(self) -> impl Iterator<Item = OsString> {
         let separator = (!self.operands.is_empty()).then(|| "--".into());
-        ["ny".into()].into_iter().chain(self.flags).chain(separator).chain(self.operands)
+        let flags = self.flags.into_iter().flatten();
+        ["ny".into()].into_iter().chain(flags).chain(separator).chain(self.operands)
     }
 }
 

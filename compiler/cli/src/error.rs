@@ -1,5 +1,8 @@
 //! The ways in which `ny` itself stops short, and the exit status of each.
 
+use std::fmt::Display;
+use std::io;
+
 use crate::output;
 
 #[derive(Debug)]
@@ -19,6 +22,10 @@ impl Error {
     pub(crate) fn usage(message: &str) -> Self {
         let text = format!("{message}\n\nFor more information, try '--help'.\n");
         Self::Usage(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, text))
+    }
+
+    pub(crate) fn unreadable(name: impl Display, error: &io::Error) -> Self {
+        Self::Failed(format!("cannot read `{name}`: {error}"))
     }
 
     /// Tells the user, and gives the exit status.

@@ -21,7 +21,9 @@ const USAGE: &str = "\
 ny [FLAGS] FILE [ARGS]...
        ny [FLAGS] -c CODE [ARGS]...
        ny [FLAGS] [-i FILE [ARGS]...]
-       ny fmt [--check] PATH...
+       ny fmt [FLAGS] PATH...
+       ny test [FLAGS] [PATH]...
+       ny new NAME
        ny lsp [FLAGS]
        ny check [FLAGS] FILE...
        ny doc search TEXT | get NAME
@@ -41,7 +43,10 @@ pub(crate) struct RunFlags {
     pub(crate) code: Option<OsString>,
     /// Go on at a prompt after the program, as with no program at all
     #[arg(short = 'i')]
-    interactive: bool,
+    pub(crate) interactive: bool,
+    // For `ny test`: shows no warnings, and calls this function, if one is named, in place of `main`.
+    #[arg(long, hide = true, require_equals = true)]
+    pub(crate) as_test: Option<String>,
     /// Run as WebAssembly, which reaches no files but those in each FOLDER
     #[arg(long = "dir", value_name = "FOLDER")]
     pub(crate) granted_folders: Vec<PathBuf>,
@@ -300,6 +305,7 @@ impl RunFlags {
             None => DEFAULT_LEVEL,
         };
         options.backend = self.native.backend();
+        options.library = matches!(self.native.emit, Some(Artifact::Staticlib | Artifact::Dylib));
         options.whole_program = self.build.flto;
         options.trace = self.build.trace;
         options.debug_info = self.native.debug_info;
@@ -310,6 +316,7 @@ impl RunFlags {
         options.clock = Some(crate::timings::clock);
         options.dumps = self.dumps.request();
         options.dumps.wat = self.build.emit_wat;
+        options.dumps.assembly = self.native.emit_asm;
         if self.debugging.dump_on_error {
             crate::postmortem::request(&mut options);
         }

@@ -6,9 +6,10 @@ use std::{fs, io};
 
 use clap::Parser;
 
-use crate::files::{DiskFiles, Entry};
+use crate::files::Entry;
 use crate::flags::DiagnosticFlags;
-use crate::{Error, output, report};
+use crate::output::{self, print};
+use crate::{Error, report, sources};
 
 /// Rewrites source files in the standard layout.
 #[derive(Debug, Parser)]
@@ -31,8 +32,7 @@ pub(crate) fn fmt(flags: &FmtFlags) -> Result<i32, Error> {
     let mut pending: Vec<PathBuf> = flags.paths.iter().rev().map(PathBuf::from).collect();
     while let Some(path) = pending.pop() {
         let outcome = if path != Path::new("-") && path.is_dir() {
-            let found = sources_and_folders_in(&path).map_err(|error| unreadable(&path, &error));
-            found.map(|found| pending.extend(found.into_iter().rev()))
+            sources::and_folders_in(&path).map(|found| pending.extend(found.into_iter().rev()))
         } else {
             format_file(&path, flags)
         };
@@ -45,26 +45,9 @@ pub(crate) fn fmt(flags: &FmtFlags) -> Result<i32, Error> {
     Ok(status)
 }
 
-/// Leaves out what is hidden or belongs to others. Links may lead anywhere, or in a circle.
-fn sources_and_folders_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut found = Vec::new();
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let (name, kind) = (entry.file_name(), entry.file_type()?);
-        let name = name.to_string_lossy();
-        let is_source = kind.is_file() && name.ends_with(".ny");
-        let is_own_folder = kind.is_dir() && !matches!(&*name, "ny_modules" | "node_modules");
-        if (is_source || is_own_folder) && !name.starts_with('.') {
-            found.push(entry.path());
-        }
-    }
-    found.sort();
-    Ok(found)
-}
-
 fn format_file(path: &Path, flags: &FmtFlags) -> Result<(), Error> {
     let Entry { name, contents } = Entry::read(path.as_os_str());
-    let bytes = contents.map_err(|error| unreadable(path, &error))?;
+    let bytes = contents.map_err(|error| Error::unreadable(&name, &error))?;
     let source = String::from_utf8(bytes)
         .map_err(|_| Error::Failed(format!("`{name}` is not UTF-8; save it as that")))?;
     let formatted = nytrix::format(&name, &source).map_err(|mut errors| {
@@ -74,7 +57,6 @@ fn format_file(path: &Path, flags: &FmtFlags) -> Result<(), Error> {
         report::show(&errors, &flags.diagnostics);
         Error::Rejected
     })?;
-    let print = |text: &str| output::write(None, text.as_bytes(), &DiskFiles::default());
     match (flags.check, formatted == source) {
         (true, false) => print(&format!("{name}\n")).and(Err(Error::Rejected)),
         (false, _) if path == Path::new("-") => print(&formatted),
@@ -94,8 +76,4 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
         return Err(io::Error::other("it is read-only"));
     }
     output::write_file(output::Kind::Data, path, text.as_bytes())
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> Error {
-    Error::Failed(format!("cannot read `{}`: {error}", path.display()))
 }

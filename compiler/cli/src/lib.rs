@@ -14,6 +14,7 @@ mod fmt;
 mod interpret;
 mod lsp;
 mod native;
+mod new;
 mod oracle;
 mod output;
 mod plan;
@@ -22,7 +23,9 @@ mod preprocessor;
 mod repl;
 mod report;
 mod run;
+mod sources;
 mod targets;
+mod test;
 mod timings;
 
 use std::path::PathBuf;
@@ -72,6 +75,8 @@ fn execute(executable: Option<PathBuf>) -> Result<i32, Error> {
         Command::Fmt(flags) => fmt::fmt(&flags),
         Command::Check(flags) => check::check(&flags),
         Command::Doc(flags) => doc::doc(&flags),
-        Command::Targets => targets::list(),
+        Command::Test { flags, run_flags, words } => test::test(&flags, &run_flags, &words),
+        Command::New(flags) => new::new(&flags),
+        Command::Targets(_) => targets::list(),
     }
 }

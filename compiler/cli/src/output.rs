@@ -17,6 +17,10 @@ pub(crate) enum Kind {
     Executable,
 }
 
+pub(crate) fn print(text: &str) -> Result<(), Error> {
+    write(None, text.as_bytes(), &DiskFiles::default())
+}
+
 /// Writes to the file at `path`, or to standard output for `None` and `-`.
 pub(crate) fn write(path: Option<&Path>, bytes: &[u8], sources: &DiskFiles) -> Result<(), Error> {
     write_as(Kind::Data, path, bytes, sources)
@@ -29,7 +33,7 @@ pub(crate) fn write_as(
     sources: &DiskFiles,
 ) -> Result<(), Error> {
     let Some(path) = path.filter(|&path| path != "-") else {
-        return print(bytes).map_err(|error| failure("to standard output", &error));
+        return to_standard_output(bytes).map_err(|error| failure("to standard output", &error));
     };
     let name = format!("`{}`", path.display());
     // This catches `ny -o a.ny b.ny`, where the name of the output was forgotten.
@@ -39,7 +43,7 @@ pub(crate) fn write_as(
     write_file(kind, path, bytes).map_err(|error| failure(&name, &error))
 }
 
-fn print(bytes: &[u8]) -> io::Result<()> {
+fn to_standard_output(bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     stdout.write_all(bytes)?;
     stdout.flush()

@@ -7,6 +7,8 @@ use nytrix::{Backend, Target};
 
 use crate::Error;
 use crate::flags::{Artifact, RunFlags};
+use crate::native::memory;
+use crate::native::tools::Tool;
 
 pub(crate) struct Plan {
     pub(crate) target: Target,
@@ -29,6 +31,7 @@ pub(crate) enum Engine {
     Wasmtime,
     Interpreter,
     Oracle,
+    Memory,
     Executable,
     Lli,
 }
@@ -61,7 +64,7 @@ impl Plan {
 
 /// What `ny FILE` compiles for.
 pub(crate) fn default_target() -> Target {
-    Target::Wasm32
+    Target::host().filter(|_| memory::IS_SUPPORTED).unwrap_or(Target::Wasm32)
 }
 
 fn target(flags: &RunFlags) -> Result<Target, Error> {
@@ -78,6 +81,10 @@ fn target(flags: &RunFlags) -> Result<Target, Error> {
         (None, _, Some(flag)) => match Target::host() {
             Some(host) => return Ok(host),
             None => format!("{flag} needs `--target`, since ny has no backend for this machine"),
+        },
+        (None, None, None) if flags.build.output.is_some() => match Target::host() {
+            Some(host) => return Ok(host),
+            None => "ny has no backend for this machine; end the output's name in `.wasm`".into(),
         },
         (None, None, None) => return Ok(default_target()),
     };
@@ -142,13 +149,22 @@ fn engine(flags: &RunFlags, target: Target) -> Result<Engine, Error> {
         Ok(Engine::Interpreter)
     } else if !target.is_native() {
         Ok(Engine::Wasmtime)
+    } else if native.native_only && native.backend() == Backend::Llvm {
+        Err(Error::usage("`--native-only` cannot be used with `--native-backend llvm`"))
     } else if Target::host() != Some(target) {
-        let name = target.name();
-        Err(Error::usage(&format!("code for {name} cannot run here; write it with `-o`")))
+        if Tool::runner().is_some() && !native.native_only && !native.jit {
+            return Ok(Engine::Executable);
+        }
+        let advice = "write it with `-o`, or name an emulator in NYTRIX_RUNNER";
+        Err(Error::usage(&format!("code for {} cannot run here; {advice}", target.name())))
     } else if native.jit && native.backend() != Backend::Llvm {
         Err(Error::usage("`--jit` needs `--native-backend llvm`"))
     } else if native.jit {
         Ok(Engine::Lli)
+    } else if memory::IS_SUPPORTED && !native.run && native.backend() == Backend::Own {
+        Ok(Engine::Memory)
+    } else if native.native_only {
+        Err(Error::usage("on this system, native code cannot run in memory; use `-run`"))
     } else {
         Ok(Engine::Executable)
     }

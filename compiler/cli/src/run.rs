@@ -4,26 +4,29 @@ use std::env;
 use std::ffi::OsString;
 use std::panic::{self, AssertUnwindSafe};
 
-use nytrix::{Build, Compiler, Dumps, Files, Options, Program};
+use nytrix::{Backend, Build, Compiler, Dumps, Files, Options, Program};
 use nytrix_host_imports::Capability;
 use nytrix_host_imports::host::{Folders, Module, Refusal, Streams, System};
 
 use crate::files::{DiskFiles, Entry};
 use crate::flags::RunFlags;
-use crate::native::Workshop;
+use crate::native::{Workshop, memory};
 use crate::plan::{self, Engine, Plan, Product};
 use crate::timings::Timings;
-use crate::{Error, interpret, oracle, output, postmortem, report};
+use crate::{Error, interpret, oracle, output, postmortem, report, test};
 
 /// Gives the exit status.
 pub(crate) fn run(flags: &RunFlags, plan: Plan) -> Result<i32, Error> {
-    let (entry, arguments) = named_program(flags).ok_or_else(no_program)?;
+    let (mut entry, arguments) = named_program(flags).ok_or_else(no_program)?;
+    if let (Some(function), Ok(source)) = (&flags.as_test, &mut entry.contents)
+        && !function.is_empty()
+    {
+        source.extend(test::call_of(function).bytes());
+    }
     let name = entry.name.clone();
     let mut job = Job { flags, plan, name, arguments, timings: Timings::start() };
     let status = if entry.is_module() { job.start_compiled(entry) } else { job.compile(entry) };
-    if flags.debugging.time {
-        output::say(&job.timings.table());
-    }
+    job.report_times();
     status
 }
 
@@ -59,7 +62,9 @@ impl Job<'_> {
             panic::resume_unwind(bug)
         });
         self.timings.extend(&build.timings);
-        report::show(&build.diagnostics, &flags.diagnostics);
+        if flags.as_test.is_none() || build.has_errors() {
+            report::show(&build.diagnostics, &flags.diagnostics);
+        }
         flags.dumps.write(&build, &files)?;
 
         let status = self.deliver(&build, &options, &files);
@@ -67,6 +72,12 @@ impl Job<'_> {
             self.dump_on_error(&files, &build.dumps);
         }
         status
+    }
+
+    fn report_times(&self) {
+        if self.flags.debugging.time {
+            output::say(&self.timings.table());
+        }
     }
 
     fn dump_on_error(&self, files: &DiskFiles, dumps: &Dumps) {
@@ -94,6 +105,9 @@ impl Job<'_> {
         match self.plan.product {
             Some(Product::Module) => output::write(destination, program.bytes(), files)?,
             Some(Product::Wat) => write_text(&build.dumps.wat)?,
+            Some(Product::Assembly) if options.backend == Backend::Own => {
+                write_text(&build.dumps.assembly)?;
+            }
             Some(Product::Assembly) => {
                 output::write(destination, &workshop.llvm_assembly()?, files)?;
             }
@@ -124,13 +138,20 @@ impl Job<'_> {
                 let system = self.system()?;
                 self.timings.measure("oracle", || oracle::run(program, backend.as_ref(), system))
             }
+            Engine::Memory => {
+                let loaded = self.timings.measure("load", || workshop.load())?;
+                // The program ends the process, so there is no later.
+                drop(workshop);
+                self.report_times();
+                Ok(memory::run(loaded, &name, arguments))
+            }
             Engine::Executable => {
                 if self.plan.product.is_none() {
                     self.timings.measure("link", || workshop.executable())?;
                 }
                 self.timings.measure("run", || workshop.run_executable(&name, arguments))
             }
-            Engine::Lli => self.timings.measure("lli", || workshop.run_in_lli(&name, arguments)),
+            Engine::Lli => self.timings.measure("lli", || workshop.run_in_lli(arguments)),
         }
     }
 
@@ -143,8 +164,7 @@ impl Job<'_> {
             let problem = format!("`{name}` is already compiled, and these flags need its source");
             return Err(Error::usage(&problem));
         }
-        let unreadable = |error| Error::Failed(format!("cannot read `{name}`: {error}"));
-        let wasm = entry.contents.map_err(unreadable)?;
+        let wasm = entry.contents.map_err(|error| Error::unreadable(name, &error))?;
         self.execute(&wasm)
     }
 

@@ -3,7 +3,7 @@
 use nytrix::Target;
 
 use crate::native::tools::Tool;
-use crate::{DiskFiles, Error, output, plan};
+use crate::{Error, output, plan};
 
 pub(crate) fn list() -> Result<i32, Error> {
     let mut table = row(["target", "triple", "writes", "runs", "links with"]);
@@ -12,7 +12,7 @@ pub(crate) fn list() -> Result<i32, Error> {
         let name = format!("{}{mark}", target.name());
         table += &row([&name, target.triple(), format(target), runs(target), &linker(target)]);
     }
-    output::write(None, table.as_bytes(), &DiskFiles::default()).map(|()| 0)
+    output::print(&table).map(|()| 0)
 }
 
 fn row([name, triple, format, runs, linker]: [&str; 5]) -> String {
@@ -31,6 +31,8 @@ fn format(target: Target) -> &'static str {
 fn runs(target: Target) -> &'static str {
     if !target.is_native() {
         "in wasmtime"
+    } else if plan::default_target() == target {
+        "in memory"
     } else if Target::host() == Some(target) {
         "once linked"
     } else {

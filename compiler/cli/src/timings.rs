@@ -31,10 +31,10 @@ impl Timings {
         result
     }
 
-    pub(crate) fn table(mut self) -> String {
-        self.stages.push(("total", clock() - self.started));
+    pub(crate) fn table(&self) -> String {
+        let total = ("total", clock() - self.started);
         let row =
             |&(stage, seconds): &(&str, f64)| format!("{stage:<16}{:>10.2} ms\n", seconds * 1e3);
-        self.stages.iter().map(row).collect()
+        self.stages.iter().chain([&total]).map(row).collect()
     }
 }

@@ -119,7 +119,7 @@ fn lld_is_understood_too() {
 }
 
 fn a_missing_tool_is_named() {
-    let project = Project::with(&[("a.ny", "print(1)")]);
+    let project = Project::with(&[("a.ny", PRICING)]);
     let needs = [
         ("-run", "`cc`; install it, or set CC"),
         ("--target x86_64-windows -o a.exe", "`x86_64-w64-mingw32-gcc`; install it, or set CC"),

@@ -5,9 +5,9 @@ mod building;
 mod files;
 mod formatting;
 mod including;
+mod linking;
 mod looking_up;
 mod lsp;
-mod linking;
 mod native;
 mod optimizing;
 mod prompt;
@@ -18,6 +18,7 @@ mod searching;
 mod system;
 #[cfg(unix)]
 mod terminal;
+mod testing;
 
 use std::io::{Seek, Write};
 use std::path::PathBuf;
@@ -46,6 +47,7 @@ pub fn tests() -> Vec<Test> {
         reporting::tests(),
         searching::tests(),
         looking_up::tests(),
+        testing::tests(),
     ];
     let tests = groups.into_iter().flatten();
     #[cfg(unix)]

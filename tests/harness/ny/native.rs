@@ -220,7 +220,9 @@ fn trace_works_on_each_target() {
 
 fn llvm_runs_by_clang_or_by_lli() {
     let project = project();
-    for flags in ["", "-flto", "--jit"] {
+    let in_lli = project.ny("--native-backend llvm --jit a.ny -O9").succeeds();
+    assert!(in_lli.starts_with("linux [") && in_lli.ends_with(".ll, -O9] 6\n"), "{in_lli}");
+    for flags in ["", "-flto"] {
         let line = format!("--native-backend llvm {flags} a.ny -O9");
         project.ny(&line).prints("linux [a.ny, -O9] 6\n");
     }

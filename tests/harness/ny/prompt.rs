@@ -46,7 +46,7 @@ fn a_name_can_be_declared_again() {
 fn types_and_closures_outlive_their_input() {
     let lines = "struct Point { int x, f64 y }\n\
                  fn adder(n) { fn(m) { n + m } }\n\
-                 def all = {\"p\": Point(1, 2.5), \"add\": adder(2 ^ 70n), \"len\": len}\n\
+                 def all = {\"p\": Point(1, 2.5), \"add\": adder(2 ^ 70), \"len\": len}\n\
                  enum Shape { Dot(Point at), Empty }\n\
                  def more = [fn() { Shape.Dot(all[\"p\"]) }]\n\
                  all[\"add\"](1)\nall[\"len\"](\"abc\")\nmore[0]().at.y\n";

@@ -167,7 +167,7 @@ fn keys_arrive_one_by_one_and_unechoed() {
         }
         tui_end()
         print("line:", input())"#;
-    for engine in ["", "--nyir-run"] {
+    for engine in ["", "--target wasm32", "--nyir-run"] {
         let mut session = Session::start(engine, program);
         session.expect("none yet: 0\r\n");
         assert!(!session.is_cooked());
@@ -198,14 +198,23 @@ fn every_ending_restores_the_terminal() {
         ("exit(3)", 3, ""),
         ("panic(\"lost\")", 1, "panic: lost"),
         ("fn down(n) { print(down(n + 1)) }\ndown(0)", 1, "error: stack overflow"),
-        ("print(load8(ptr_add(malloc(1), 0x7000_0000)))", 1, "error: the program trapped"),
     ];
-    for (ending, status, message) in endings {
-        let mut session = Session::start("", &format!("tui_begin()\n{ending}\n0"));
+    let end = |flags, ending, message| {
+        let mut session = Session::start(flags, &format!("tui_begin()\n{ending}\n0"));
         // On the alternate screen, the message would vanish with it.
         session.expect(LEAVE_SCREEN);
         session.expect(message);
-        assert_eq!(session.ends_restored().code(), Some(status), "{ending}");
+        session.ends_restored()
+    };
+    for flags in ["", "--target wasm32"] {
+        for (ending, status, message) in endings {
+            assert_eq!(end(flags, ending, message).code(), Some(status), "{flags} {ending}");
+        }
+    }
+    let wild = "print(load8(ptr_add(malloc(1), 0x7000_0000)))";
+    assert_eq!(end("--target wasm32", wild, "error: the program trapped").code(), Some(1));
+    if crate::native_mode::host().is_some() {
+        assert_eq!(end("", wild, "").signal(), Some(Signal::SEGV.as_raw()));
     }
 }
 

@@ -8,7 +8,7 @@ mod source;
 use clap::{Parser, Subcommand};
 
 pub use self::catalog::Catalog;
-use crate::{DiskFiles, Error, output};
+use crate::{Error, output};
 
 /// Look up the standard library.
 #[derive(Parser)]
@@ -40,6 +40,6 @@ pub(crate) fn doc(flags: &DocFlags) -> Result<i32, Error> {
             format!("the library has no `{name}`; {hint}")
         }),
     };
-    output::write(None, answer.map_err(Error::Failed)?.as_bytes(), &DiskFiles::default())?;
+    output::print(&answer.map_err(Error::Failed)?)?;
     Ok(0)
 }

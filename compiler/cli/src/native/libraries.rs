@@ -47,8 +47,10 @@ impl Library {
 
 impl Libraries {
     /// Those that the program names, and then those of the flags.
-    pub(super) fn new(of_program: &[String], flags: &NativeFlags) -> Result<Self, Error> {
-        let names = of_program.iter().chain(&flags.libraries).filter(|name| !name.is_empty());
+    pub(super) fn new(of_program: &[nytrix::Library], flags: &NativeFlags) -> Result<Self, Error> {
+        use nytrix::Library::{File, Named};
+        let names =
+            of_program.iter().map(|(Named(name) | File(name))| name).chain(&flags.libraries);
         Ok(Self {
             libraries: names.map(|name| Library::named(name)).collect::<Result<_, _>>()?,
             folders: flags.library_folders.iter().map(|folder| absolute(folder)).collect(),

@@ -1,7 +1,9 @@
 //! From what a native backend made to a file or a running program, with the system's tools.
 
 mod complaints;
+mod header;
 mod libraries;
+pub(crate) mod memory;
 mod process;
 pub(crate) mod tools;
 
@@ -9,7 +11,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use nytrix::{Backend, OptLevel, Options, Program, Target};
+use nytrix::{Backend, Loaded, OptLevel, Options, Program, Target};
 use tempfile::TempDir;
 
 use crate::flags::{Artifact, NativeFlags};
@@ -48,13 +50,23 @@ impl<'a> Workshop<'a> {
         sources: &DiskFiles,
     ) -> Result<(), Error> {
         let name = destination.and_then(Path::file_name).unwrap_or("program".as_ref());
+        let file = destination.filter(|&path| path != "-" && (path.is_file() || !path.exists()));
+        let header = match self.program.c_header().zip(file) {
+            Some((text, library)) => Some((text, header::path_beside(library)?)),
+            None => None,
+        };
         let (made, kind) = match artifact {
             Artifact::Exe => (self.executable()?, Kind::Executable),
             Artifact::Obj => (self.object()?, Kind::Data),
             Artifact::Staticlib => (self.static_library()?, Kind::Data),
             Artifact::Dylib => (self.shared_library(name)?, Kind::Executable),
         };
-        output::write_as(kind, destination, &fs::read(made).map_err(no_room)?, sources)
+        output::write_as(kind, destination, &fs::read(made).map_err(no_room)?, sources)?;
+        header.map_or(Ok(()), |(text, path)| output::write(Some(&path), text.as_bytes(), sources))
+    }
+
+    pub(crate) fn load(&self) -> Result<Loaded, Error> {
+        memory::load(self.program, &self.libraries()?.for_loader()?)
     }
 
     /// What clang makes of the LLVM IR.
@@ -69,7 +81,13 @@ impl<'a> Workshop<'a> {
         name: &str,
         arguments: &[OsString],
     ) -> Result<i32, Error> {
-        let child = process::start(&self.executable()?, name, arguments).map_err(|error| {
+        let executable = self.executable()?;
+        if let Some(runner) = Tool::runner().filter(|_| Target::host() != Some(self.options.target))
+        {
+            let child = runner.command().arg(executable).args(arguments).spawn();
+            return process::wait(child.map_err(|error| runner.cannot_start(&error))?);
+        }
+        let child = process::start(&executable, name, arguments).map_err(|error| {
             let folder = std::env::temp_dir();
             let advice = "set TMPDIR to a folder that programs may run from";
             Error::Failed(format!(
@@ -85,10 +103,10 @@ impl<'a> Workshop<'a> {
     }
 
     /// Gives the exit status.
-    pub(crate) fn run_in_lli(mut self, name: &str, arguments: &[OsString]) -> Result<i32, Error> {
+    pub(crate) fn run_in_lli(mut self, arguments: &[OsString]) -> Result<i32, Error> {
         let lli = Tool::lli();
         let mut command = lli.command();
-        command.arg(self.level()).arg(format!("--fake-argv0={name}"));
+        command.arg(self.level());
         for library in self.libraries()?.for_loader()? {
             command.arg(joined("--dlopen=", library));
         }
@@ -195,7 +213,7 @@ impl<'a> Workshop<'a> {
     }
 
     fn libraries(&self) -> Result<Libraries, Error> {
-        Libraries::new(&[], self.flags)
+        Libraries::new(self.program.libraries(), self.flags)
     }
 
     fn input_and(&mut self, output: &Path) -> Result<[OsString; 3], Error> {

@@ -56,6 +56,12 @@ impl Tool {
         Self::named("LLVM's JIT", "LLI", || newest_of_llvm("lli"))
     }
 
+    /// What runs the executables of another target, if the user has named it.
+    pub(crate) fn runner() -> Option<Self> {
+        let runner = Self::named("the emulator", "NYTRIX_RUNNER", String::new);
+        (!runner.name().is_empty()).then_some(runner)
+    }
+
     /// As in `make`, the variable may hold arguments too, unless all of it names a file.
     fn named(role: &'static str, variable: &'static str, usual: impl FnOnce() -> String) -> Self {
         let value = env::var_os(variable).unwrap_or_default();

@@ -22,7 +22,7 @@ pub(crate) fn repl(flags: &RunFlags) -> Result<i32, Error> {
     let (first, arguments) = run::named_program(flags).unzip();
     let as_input = |Entry { name, contents }| match contents {
         Ok(text) => Ok(Input { name, text }),
-        Err(error) => Err(Error::Failed(format!("cannot read `{name}`: {error}"))),
+        Err(error) => Err(Error::unreadable(name, &error)),
     };
     let mut session = Session {
         flags,

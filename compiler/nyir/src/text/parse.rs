@@ -3,8 +3,8 @@ use rustc_hash::FxHashMap;
 use crate::object::Kinds;
 use crate::{
     Access, Alias, BinaryOp, Block, Condition, Data, DataId, FuncId, Function, Global, GlobalId,
-    Hint, Import, Inlining, Inst, Module, Op, Scalar, Site, Slot, SourceLine, Terminator, Type, UnaryOp, Value,
-    Width, eval,
+    Hint, Import, Inlining, Inst, Module, Op, Scalar, Site, Slot, SourceLine, Terminator, Type,
+    UnaryOp, Value, Width, eval,
 };
 
 /// Reads what [`print`](super::print) writes. It does not verify: malformed IR must be writable.
