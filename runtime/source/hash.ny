@@ -103,3 +103,7 @@ fn record_hash(any record, int budget) int {
    }
    scramble(state)
 }
+
+;; Whether the processor has taken the whole blocks of `data` into the state of SHA-256.
+@inline
+fn raw_sha256(list<int> state, str data, list<int> constants) bool { false }

@@ -43,6 +43,7 @@ pub fn emit(module: &Module, target: Target, has_lines: bool) -> String {
                 lines.push(unit.define_naked(id, &template))
             }
             Some(Some(_)) => {}
+            Some(None) if is_routine(function) => lines.push(unit.define_as_zero(id)),
             // One symbol may be declared with several types, so each call states its own.
             Some(None) => {
                 _ = unit.declarations.insert(format!("declare void {}()", unit.symbol(id).name))
@@ -54,6 +55,10 @@ pub fn emit(module: &Module, target: Target, has_lines: bool) -> String {
     lines.push(format!("\nattributes #0 = {{ {} }}\n", attributes(module, target)));
     lines.extend(unit.metadata.definitions);
     lines.join("\n") + "\n"
+}
+
+pub(crate) fn is_routine(function: &nytrix_nyir::Function) -> bool {
+    function.import.as_ref().is_some_and(|import| import.module == Module::ROUTINES)
 }
 
 /// An endless recursion has to overflow the stack, and an access at null to fault, as they do on
@@ -91,6 +96,17 @@ impl Unit<'_> {
 
     pub fn data(&self, data: DataId) -> String {
         format!("@\"data {}\"", data.as_u32())
+    }
+
+    fn define_as_zero(&self, id: FuncId) -> String {
+        let function = &self.module.functions[id];
+        let parameters: Vec<_> = function.params.iter().map(|&ty| type_name(ty)).collect();
+        let (result, zero) = match function.result {
+            Some(ty) => (type_name(ty), constant(ty, 0)),
+            None => ("void", String::new()),
+        };
+        let (name, parameters) = (&self.symbol(id).name, parameters.join(", "));
+        format!("define internal {result} {name}({parameters}) #0 {{ ret {result} {zero} }}")
     }
 
     fn define_naked(&self, id: FuncId, template: &str) -> String {

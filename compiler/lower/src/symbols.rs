@@ -295,7 +295,10 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         declared.hints.library |= matches!(function.role, Role::Extern(_));
         if let Role::Extern(module) = &function.role
             && function.is_library()
-            && (module.starts_with("nytrix_") || module.starts_with("wasi_") || module == "libc")
+            && (module.starts_with("nytrix_")
+                || module.starts_with("wasi_")
+                || module == "libc"
+                || module == Module::ROUTINES)
         {
             let narrow = |ty: Type| {
                 if matches!(ty, Type::Int(int) if int.bits <= 32) {

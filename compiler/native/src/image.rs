@@ -100,8 +100,8 @@ impl Image {
         image.files.clone_from(&module.traced_files);
         for function in module.functions.values() {
             let symbol = match &function.import {
-                Some(import) => image.import(&import.name),
-                None => image.declare(function.name.clone(), None),
+                Some(import) if import.module != Module::ROUTINES => image.import(&import.name),
+                _ => image.declare(function.name.clone(), None),
             };
             image.functions.push(symbol);
         }

@@ -69,4 +69,9 @@ pub trait Encode: Isa {
     fn enter(code: &mut Code, frame: &Frame);
     /// Also returns.
     fn leave(code: &mut Code, frame: &Frame);
+
+    /// One of [`Module::ROUTINES`](nytrix_nyir::Module::ROUTINES).
+    fn routine(_name: &str, _: Os) -> Option<Code> {
+        None
+    }
 }

@@ -66,6 +66,13 @@ fn compile_for<I: isa::Select + isa::Encode>(
             .map_err(|fault| Error::Internal(format!("in `{}`: {fault}", function.name)))?;
         emit::emit(&allocated, image.function(id), &mut image)?;
     }
+    for (id, function) in module.functions.iter() {
+        if let Some(routine) = function.import.as_ref().filter(|it| it.module == Module::ROUTINES) {
+            let code = I::routine(&routine.name, target.os());
+            let missing = || Error::Internal(format!("there is no routine `{}`", routine.name));
+            image.define(image.function(id), code.ok_or_else(missing)?, I::LOOP_ALIGNMENT);
+        }
+    }
     image.finish(module)?;
     Ok(image)
 }

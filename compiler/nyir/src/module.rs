@@ -88,6 +88,9 @@ impl Module {
 
     /// The import module of `extern "host"`. Its functions may call the exports.
     pub const HOST: &str = "host";
+    /// The import module of what a native backend supplies itself. Each routine is only a faster way,
+    /// behind another that tells whether it may be used. So a backend may make each one give 0.
+    pub const ROUTINES: &str = "backend";
     /// The runtime function that a thread calls when it has got the lock, for which others may have
     /// had it. A module that needs no lock lacks it.
     pub const SWITCH: &str = "switch_to";

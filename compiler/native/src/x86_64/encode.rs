@@ -1,8 +1,11 @@
 //! The bytes of each instruction.
 
+use nytrix_base::Os;
+
 use super::assembler::{Instruction, put_short, put_with_constant};
 use super::inst::{Flags, Inst, Source};
 use super::opcodes::{Encoding, Opcode};
+use super::sha256;
 use super::{RDX, X86_64, frame};
 use crate::code::{Code, Label};
 use crate::field::Field;
@@ -204,6 +207,14 @@ impl Encode for X86_64 {
 
     fn jump_to(code: &mut Code, destination: Reg) {
         in_group(&[0xff], 4, Bits32, destination).put(code);
+    }
+
+    fn routine(name: &str, os: Os) -> Option<Code> {
+        match name {
+            "has_sha256_instructions" => Code::assemble(|code| sha256::is_available(code, os)),
+            "sha256_instructions" => Code::assemble(sha256::blocks),
+            _ => None,
+        }
     }
 
     fn trap(code: &mut Code) {

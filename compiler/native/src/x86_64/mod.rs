@@ -7,6 +7,7 @@ mod frame;
 mod inst;
 mod opcodes;
 mod select;
+mod sha256;
 #[cfg(test)]
 mod tests;
 

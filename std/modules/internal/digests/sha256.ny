@@ -29,6 +29,7 @@ fn digest(str data) list {
 
 fn _compress(list<int> state, str data) {
    def list<int> constants = _ROUNDS
+   if rt.raw_sha256(state, data, constants) { return }
    ;; The words of the schedule, and each plus the constant of its round.
    def rt.Buffer w = rt.buffer_new(64 * 8)
    def rt.Buffer inputs = rt.buffer_new(64 * 8)
