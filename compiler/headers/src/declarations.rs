@@ -86,6 +86,10 @@ impl Scope {
                     let reason = "it is `static`, so no library has it";
                     self.symbols.insert(name, Symbol::Skipped(reason));
                 }
+                _ if name == "alloca" => {
+                    let reason = "it is built into C compilers, so no library has it";
+                    self.symbols.insert(name, Symbol::Skipped(reason));
+                }
                 _ => self.declare_external(name, ty, attributes.label),
             }
         }

@@ -60,7 +60,8 @@ fn keep_function(any function) int {
 
 fn kept_function(int bits) any { callback_at(int_to_ptr(bits)) ?? kept_value(bits) }
 
-;; C may have come back through any number of frames.
-fn check_stack() {
-   if stack_pointer() < stack_limit() { stack_overflow() }
+@inline
+fn c_struct(ptr block) ptr {
+   if !block { panic_with_text("a struct that C takes by value cannot be null") }
+   block
 }

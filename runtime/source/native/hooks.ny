@@ -1,7 +1,11 @@
 ;; What stands around a call of C, and around a call from it. None of these panics. Their callers
 ;; follow the rule in `lock.ny`.
 
-;; Each thread keeps its stack limit under this key, since finding it is slow.
+;; What a call from C leaves of a large stack, for the calls that are not checked.
+def int STACK_MARGIN = 0x20000
+
+;; Each thread keeps the bottom of its stack and its limit under these keys, since asking is slow.
+mut int stack_bottom_key = -1
 mut int stack_limit_key = -1
 
 ;; Output is delivered first, since C may write too, or may never return.
@@ -21,13 +25,25 @@ fn enter_from_c() ptr {
    if !take_lock() { return nil }
    def ptr context = new_context()
    switch_to(context)
-   if stack_limit_key < 0 { stack_limit_key = new_thread_key() }
-   set_stack_limit(thread_value(stack_limit_key))
-   if !stack_limit() {
-      limit_stack()
-      set_thread_value(stack_limit_key, stack_limit())
-   }
+   limit_stack_of_c()
+   ;; C may have come back through any number of frames.
+   if stack_pointer() < stack_limit() { stack_overflow() }
    context
+}
+
+;; C may call on a stack that is not the thread's, such as a coroutine's. Its end is unknown.
+fn limit_stack_of_c() {
+   if stack_bottom_key < 0 {
+      stack_bottom_key = new_thread_key()
+      stack_limit_key = new_thread_key()
+   }
+   if !thread_value(stack_bottom_key) { set_thread_value(stack_bottom_key, stack_bottom()) }
+   def ptr bottom = thread_value(stack_bottom_key)
+   def int room = ptr_to_int(stack_pointer()) - ptr_to_int(bottom)
+   if room > 0 && !thread_value(stack_limit_key) {
+      set_thread_value(stack_limit_key, bottom + int_min(room >> 3, STACK_MARGIN))
+   }
+   set_stack_limit(room > 0 ? thread_value(stack_limit_key) : nil)
 }
 
 @noinline

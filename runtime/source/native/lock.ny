@@ -80,8 +80,8 @@ mut int passes_left = 0
 ;; 0 until a thread is seen waiting.
 mut int turn_ends = 0
 
-;; Lowering puts this in each loop of the program, and in none of the library's. So no thread ever
-;; sees one of the library's structures half changed.
+;; Lowering puts this in each function and loop of the program, and in none of the library's. So no
+;; thread sees one of the library's structures half changed.
 @inline
 fn system_poll() {
    passes_left -= 1

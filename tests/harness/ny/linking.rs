@@ -15,6 +15,8 @@ pub fn tests() -> Vec<Test> {
         odd_names_stay_names,
         an_object_is_linked_by_hand,
         a_header_that_is_not_ours_is_kept,
+        our_own_library_is_used_by_its_path,
+        a_library_is_called_on_other_stacks_and_stays_loaded,
     ];
     let on_each_route = from_functions![
         a_shared_library_is_found_on_each_route,
@@ -25,7 +27,10 @@ pub fn tests() -> Vec<Test> {
     let groups = [
         needing(&[Tool::Cc], by_cc),
         needing(&[Tool::Cc, Tool::Clang, Tool::Lli], on_each_route),
-        needing(&[Tool::Clang, Tool::Lld], from_functions![lld_is_understood_too]),
+        needing(
+            &[Tool::Clang, Tool::Lld],
+            from_functions![lld_is_understood_too, bitcode_is_archived],
+        ),
         needing(&[Tool::Aarch64Cc, Tool::QemuAarch64], from_functions![a_cross_library_is_called]),
     ];
     groups.into_iter().flatten().collect()
@@ -191,4 +196,52 @@ fn a_header_that_is_not_ours_is_kept() {
     project.write("pricing.ny", PRICING.replace("total", "amount"));
     project.ny("--emit=staticlib -o ours.a pricing.ny").prints("");
     assert!(String::from_utf8_lossy(&project.read("ours.h")).contains("amount("));
+}
+
+fn our_own_library_is_used_by_its_path() {
+    let user = "#link \"./lib/libpricing.so\"\nextern fn total(int n) int\nprint(total(1))";
+    let project = Project::with(&[("pricing.ny", PRICING), ("a.ny", user), ("lib/.keep", "")]);
+    project.ny("--emit=dylib -o lib/libpricing.so pricing.ny").prints("");
+    project.ny("a.ny").prints("101\n");
+    project.ny("-run a.ny").prints("101\n");
+}
+
+/// The coroutine's stack lies below the thread's.
+const CALLS_FROM_A_COROUTINE: &str = r#"
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <ucontext.h>
+static long (*total)(long);
+static void call(void) { printf("%ld ", total(1)); }
+int main(void) {
+    void *library = dlopen("./libpricing.so", RTLD_NOW);
+    total = dlsym(library, "total");
+    ucontext_t here, there;
+    getcontext(&there);
+    there.uc_stack = (stack_t){.ss_sp = malloc(1 << 20), .ss_size = 1 << 20};
+    there.uc_link = &here;
+    makecontext(&there, call, 0);
+    swapcontext(&here, &there);
+    call();
+    dlclose(library);
+    printf("%d", dlopen("./libpricing.so", RTLD_NOW | RTLD_NOLOAD) != NULL);
+}
+"#;
+
+fn a_library_is_called_on_other_stacks_and_stays_loaded() {
+    let project = Project::with(&[("pricing.ny", PRICING), ("main.c", CALLS_FROM_A_COROUTINE)]);
+    project.ny("--emit=dylib -o libpricing.so pricing.ny").prints("");
+    run(&project, Tool::Cc.command().args(["main.c", "-ldl"]));
+    assert_eq!(run(&project, &mut Command::new(project.path("a.out"))), "101 101 1");
+}
+
+fn bitcode_is_archived() {
+    let project = Project::with(&[("pricing.ny", PRICING), ("main.c", USES_PRICING)]);
+    project
+        .ny("--native-backend llvm -flto --emit=staticlib -o libpricing.a pricing.ny")
+        .prints("");
+    let flags = ["-flto", "-fuse-ld=lld", "main.c", "libpricing.a", "-lm"];
+    run(&project, Tool::Clang.command().args(flags));
+    assert_eq!(run(&project, &mut Command::new(project.path("a.out"))), "123\n");
 }

@@ -16,7 +16,7 @@ const FILE_EXTENSIONS: [&str; 7] = ["so", "a", "o", "dylib", "dll", "lib", "obj"
 pub(super) struct Libraries {
     libraries: Vec<Library>,
     /// Absolute, so that none looks like a flag.
-    pub(super) folders: Vec<PathBuf>,
+    folders: Vec<PathBuf>,
 }
 
 enum Library {
@@ -70,6 +70,16 @@ impl Libraries {
         folders.chain(libraries).collect()
     }
 
+    /// Where the linker may have found a shared library, and the system would not look.
+    pub(super) fn folders_at_run_time(&self) -> Vec<PathBuf> {
+        let of_paths = self.libraries.iter().filter_map(|library| match library {
+            Library::Path(path) => path.parent().map(Path::to_owned),
+            _ => None,
+        });
+        let chosen = folders_in("LIBRARY_PATH").into_iter().map(|folder| absolute(&folder));
+        self.folders.iter().cloned().chain(of_paths).chain(chosen).collect()
+    }
+
     /// The path of each as a shared library.
     pub(super) fn for_loader(&self) -> Result<Vec<PathBuf>, Error> {
         let folders: Vec<_> = self.folders.iter().cloned().chain(system_folders()).collect();
@@ -95,13 +105,14 @@ fn absolute(path: &Path) -> PathBuf {
     path::absolute(path).unwrap_or_else(|_| Path::new(".").join(path))
 }
 
+fn folders_in(variable: &str) -> Vec<PathBuf> {
+    let value = env::var_os(variable).unwrap_or_default();
+    env::split_paths(&value).filter(|folder| !folder.as_os_str().is_empty()).collect()
+}
+
 fn system_folders() -> Vec<PathBuf> {
     let multiarch = format!("{}-linux-gnu", env::consts::ARCH);
-    let mut folders = Vec::new();
-    for variable in ["LD_LIBRARY_PATH", "LIBRARY_PATH"] {
-        let value = env::var_os(variable).unwrap_or_default();
-        folders.extend(env::split_paths(&value).filter(|folder| !folder.as_os_str().is_empty()));
-    }
+    let mut folders = ["LD_LIBRARY_PATH", "LIBRARY_PATH"].map(folders_in).concat();
     for root in ["/usr/local", "/usr", "/"].map(Path::new) {
         folders.extend([root.join("lib").join(&multiarch), root.join("lib64"), root.join("lib")]);
     }

@@ -120,7 +120,7 @@ impl<'a> Workshop<'a> {
         }
         let mut flags: Vec<OsString> = Vec::new();
         if self.will_run && !self.is_for_windows() {
-            for folder in self.libraries()?.folders {
+            for folder in self.libraries()?.folders_at_run_time() {
                 flags.extend([
                     "-Xlinker".into(),
                     "-rpath".into(),
@@ -146,7 +146,8 @@ impl<'a> Workshop<'a> {
     fn static_library(&mut self) -> Result<PathBuf, Error> {
         let archive = self.path("program.a")?;
         let arguments = ["rcs".into(), archive.clone().into(), self.object()?.into()];
-        Tool::ar(self.options.target).run(&arguments, |_| None)?;
+        let is_bitcode = self.options.backend == Backend::Llvm && self.options.whole_program;
+        Tool::ar(self.options.target, is_bitcode).run(&arguments, |_| None)?;
         Ok(archive)
     }
 
@@ -158,7 +159,11 @@ impl<'a> Workshop<'a> {
                 let flags = ["-dynamiclib", "-undefined", "dynamic_lookup", "-install_name"];
                 flags.into_iter().map(OsString::from).chain([joined("@rpath/", name)]).collect()
             }
-            _ => vec!["-shared".into(), "-Xlinker".into(), joined("-soname=", name)],
+            // Nothing frees the heap, so the library must not be unloaded.
+            _ => {
+                let flags = ["-shared", "-Wl,-z,nodelete", "-Xlinker"];
+                flags.into_iter().map(OsString::from).chain([joined("-soname=", name)]).collect()
+            }
         };
         let folder = self.path("shared")?;
         fs::create_dir(&folder).map_err(no_room)?;

@@ -39,8 +39,10 @@ impl Tool {
         Self::named("the C compiler", "CC", || usual.to_owned())
     }
 
-    pub(crate) fn ar(target: Target) -> Self {
+    /// The system's may index bitcode with an older LLVM, and then finds no symbols.
+    pub(crate) fn ar(target: Target, is_for_bitcode: bool) -> Self {
         Self::named("the archiver", "AR", || match target {
+            _ if is_for_bitcode => newest_of_llvm("llvm-ar"),
             _ if Target::host() == Some(target) => "ar".to_owned(),
             Target::Aarch64Linux => "aarch64-linux-gnu-ar".to_owned(),
             Target::X86_64Linux => "x86_64-linux-gnu-ar".to_owned(),

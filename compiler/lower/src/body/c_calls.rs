@@ -81,7 +81,12 @@ impl Body<'_, '_, '_> {
         Operand { value: self.ir.function.floating(Op::Func(gate), Raw::Ptr64), ty: Type::PTR }
     }
 
-    fn call_c(&mut self, function: FunctionId, fixed: &[Operand], rest: &[Operand]) -> Operand {
+    pub(super) fn call_c(
+        &mut self,
+        function: FunctionId,
+        fixed: &[Operand],
+        rest: &[Operand],
+    ) -> Operand {
         let signature = self.lowerer.c_signature(function);
         let mut passed = Passed::default();
         for (&argument, &ty) in fixed.iter().zip(&signature.parameters) {
@@ -123,6 +128,7 @@ impl Body<'_, '_, '_> {
                 let held = self.hold(argument, passed);
                 self.runtime("c_address", &[held]).value
             }
+            CType::Layout(_) => self.runtime("c_struct", &[argument]).value,
             _ => self.convert(argument, Type::PTR).value,
         };
         passed.values.push(value);

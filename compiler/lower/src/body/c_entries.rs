@@ -72,7 +72,6 @@ impl Body<'_, '_, '_> {
         let place = if declared.file.is_library() { 0 } else { self.lowerer.site(declared).0 };
         let place = self.ir.constant(Raw::I64, place);
         self.ir.emit(Op::GlobalSet(site), &[place], None);
-        self.runtime("check_stack", &[]);
 
         let handler = self.ir.add_block();
         self.scopes.push(Scope::Try(handler));
@@ -106,6 +105,7 @@ impl Body<'_, '_, '_> {
             CType::Function => Some(result.value),
             CType::Layout(record) => {
                 let [place, size] = self.place_of_result(record);
+                let result = self.runtime("c_struct", &[result]);
                 self.runtime("copy_memory", &[place, result, size]);
                 if self.lowerer.sema.gives_new_blocks(function) {
                     self.runtime("raw_free", &[result]);

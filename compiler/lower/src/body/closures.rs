@@ -7,6 +7,7 @@ use nytrix_sema::tree::Expr;
 use nytrix_sema::{FunctionId, LocalId, Role, Signature, Type};
 
 use super::{Body, Operand};
+use crate::Purpose;
 use crate::objects::Shape;
 use crate::symbols::Symbol;
 
@@ -113,6 +114,12 @@ impl Body<'_, '_, '_> {
 
     pub(super) fn thunk(&mut self, function: FunctionId) {
         let signature = self.lowerer.sema.signature(function);
+        // A pointer of C's takes more than a `ptr` does: also a string, and bytes.
+        if self.lowerer.purpose != Purpose::Comptime && self.lowerer.is_adapted(function) {
+            let given = self.received(&signature);
+            let result = self.call_c(function, &given, &[]);
+            return self.finish_with(result);
+        }
         let is_nested = matches!(self.lowerer.sema.functions[function].role, Role::Nested(_));
         let closure = is_nested.then(|| self.ir.function.param(0));
         let mut arguments = Vec::new();

@@ -120,6 +120,7 @@ impl Body<'_, '_, '_> {
         let is_tailcall = self.lowerer.sema.functions[id].has_attribute("tailcall");
         self.has_labels = body.has_labels;
         self.bind_parameters(id, &body, body.parameters.len(), is_tailcall);
+        self.poll();
         self.start_trace(id);
         if is_tailcall {
             let start = self.ir.add_block();

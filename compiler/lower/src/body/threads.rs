@@ -28,7 +28,7 @@ impl Body<'_, '_, '_> {
         self.module_fact(call.function) == Some(false)
     }
 
-    /// Before a jump back in the user's code: other threads get their turn there.
+    /// At an entry or a jump back in the user's code: other threads get their turn there.
     pub(super) fn poll(&mut self) {
         if !self.ir.function.hints.library && self.lowerer.threading.ask().are_spawned {
             self.runtime("poll", &[]);

@@ -105,11 +105,25 @@ impl Libraries {
     }
 
     fn find(&self, name: &str) -> Option<usize> {
+        self.search(name).or_else(|| linked_statically(name))
+    }
+
+    fn search(&self, name: &str) -> Option<usize> {
         let name = CString::new(name).ok()?;
         // SAFETY: each handle is open, and the name ends in a zero.
         let search = |&library| unsafe { libc::dlsym(library, name.as_ptr()) }.expose_provenance();
         self.0.iter().map(search).find(|&address| address != 0)
     }
+}
+
+/// glibc gives each executable its own copy of these, so no shared library has them.
+fn linked_statically(name: &str) -> Option<usize> {
+    let function = match name {
+        "atexit" => libc::atexit as *const u8,
+        "pthread_atfork" => libc::pthread_atfork as *const u8,
+        _ => return None,
+    };
+    Some(function.expose_provenance())
 }
 
 /// Functions are bound when first called, so that a library may need one from a later library.
