@@ -50,7 +50,7 @@ impl Compiler {
         Inspection::new(nytrix_ide::inspect(&mut sema, entry, &files), &sema.sources)
     }
 
-    /// Lends the language server a checker that has read nothing yet.
+    /// Lends a tool a checker that has read nothing yet.
     #[cfg(feature = "editor")]
     #[doc(hidden)]
     pub fn with_sema(&self, files: &dyn Files, options: &Options, task: &mut dyn FnMut(&mut Sema)) {

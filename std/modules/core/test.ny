@@ -1,4 +1,5 @@
 ;; Checks for tests. One that fails is no panic: it reports to standard error and exits with 1.
+;; After a plain `use`, `assert_eq` is still that of `std.core`, which panics; import this one by name.
 
 fn fail(any message) never {
    "Reports the caller's line and `message`, and ends the program with status 1."

@@ -11,6 +11,7 @@ pub fn tests() -> Vec<Test> {
         a_pattern_chooses_by_name_or_path,
         each_test_starts_afresh_and_main_is_not_called,
         a_file_that_does_not_compile_stops_no_other,
+        no_test_passes_without_running,
         finding_nothing_is_a_failure,
         only_the_end_of_a_long_output_is_shown,
         flags_that_run_nothing_are_refused,
@@ -99,6 +100,21 @@ fn a_file_that_does_not_compile_stops_no_other() {
     let ran = Project::with(&[("a_test.ny", broken), ("b_test.ny", "")]).ny("test");
     assert_eq!((ran.status, ran.stderr.matches("error[").count()), (Some(1), 1), "{ran:#?}");
     assert!(ran.stdout.starts_with("a_test.ny ... FAILED to compile\nb_test.ny ... ok\n"));
+}
+
+fn no_test_passes_without_running() {
+    let sources = [
+        "fn test_a() {}\nreturn 0",
+        "use std.os\nfn test_a() { exit(0) }",
+        "#wasm { fn test_a() { panic(1) } }",
+        "fn test_a(n = 1) { panic(n) }",
+        "fn test_a() { err(1) }\nfn is_err(x) { false }",
+    ];
+    for source in sources {
+        let ran = Project::with(&[("a_test.ny", source)]).ny("test --target wasm32 . a_test.ny");
+        assert!(ran.stdout.contains("test_a ... FAILED"), "{source}: {ran:#?}");
+        assert!(ran.stdout.contains("\n0 passed, 1 failed\n"), "{source}: {ran:#?}");
+    }
 }
 
 fn finding_nothing_is_a_failure() {

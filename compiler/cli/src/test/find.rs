@@ -2,11 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use nytrix::{Compiler, Options};
 use nytrix_base::FileId;
-use nytrix_syntax::ast::StmtKind;
-use nytrix_syntax::{Bodies, lex, parse};
 
-use crate::{Error, sources};
+use crate::{DiskFiles, Error, sources};
 
 pub(super) struct TestFunction {
     pub(super) name: String,
@@ -39,18 +38,28 @@ fn is_named_as_test(path: &Path) -> bool {
     stem.starts_with("test_") || stem.ends_with("_test")
 }
 
-/// The top-level functions that are named `test_...` and take nothing.
-pub(super) fn functions(source: &str) -> Vec<TestFunction> {
-    let (tree, _) = parse(&lex(FileId::program(0), source).tokens, Bodies::Parse);
-    let (mut found, mut line, mut counted) = (Vec::new(), 1, 0);
-    for statement in &tree.statements {
-        let StmtKind::Function(function) = &statement.kind else { continue };
-        if function.name.text.starts_with("test_") && function.parameters.is_empty() {
-            let start = function.name.span.start as usize;
-            line += source[counted..start].matches('\n').count();
-            counted = start;
-            found.push(TestFunction { name: function.name.text.to_string(), line });
+/// The functions of the file `entry` that are named `test_...` and need no argument. The compiler
+/// knows which of them the target has, and which a template declares.
+pub(super) fn functions(
+    compiler: &Compiler,
+    entry: &str,
+    files: &DiskFiles,
+    options: &Options,
+) -> Vec<TestFunction> {
+    let mut found = Vec::new();
+    compiler.with_sema(files, options, &mut |sema| {
+        sema.load(entry);
+        for function in sema.functions.values() {
+            let (name, parameters) = (&function.syntax.name, &function.syntax.parameters);
+            if name.span.file == FileId::program(0)
+                && name.text.starts_with("test_")
+                && !function.is_method()
+                && parameters.iter().all(|it| it.default.is_some() || it.variadic)
+            {
+                let line = sema.sources.position(name.span).line as usize;
+                found.push(TestFunction { name: name.text.to_string(), line });
+            }
         }
-    }
+    });
     found
 }

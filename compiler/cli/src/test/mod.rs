@@ -3,6 +3,7 @@
 
 mod find;
 
+use std::collections::HashSet;
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, Read};
@@ -20,6 +21,9 @@ use crate::{Error, report};
 
 /// Of what a failed test wrote, only the end is kept.
 const SHOWN_BYTES: usize = 64 << 10;
+
+/// Is written after a test function has returned. Without it, a file that exits early would pass.
+const RETURNED: &str = "(the test has returned)";
 
 /// Runs the functions named test_... in the files named test_*.ny or *_test.ny, and in those of a
 /// folder named tests.
@@ -56,9 +60,12 @@ pub(crate) fn test(
         passed: 0,
         failed: Vec::new(),
     };
+    let mut seen = HashSet::new();
     for path in &flags.paths {
         for file in find::files(path)? {
-            runner.run_file(&file)?;
+            if seen.insert(file.canonicalize().unwrap_or(file.clone())) {
+                runner.run_file(&file)?;
+            }
         }
     }
     runner.summarize()
@@ -67,13 +74,15 @@ pub(crate) fn test(
 /// What makes a file's entry call only the test `name`. It goes last, so no line moves.
 pub(crate) fn call_of(name: &str) -> String {
     format!(
-        "\n\nuse std.os (exit as _end_test)\n\
+        "\n\nuse std.core (eprint as _say, is_err as _is_err)\n\
+         use std.os (exit as _end_test)\n\
          #main {{\n\
             def any _outcome = {name}()\n\
-            if is_err(_outcome) {{\n\
-               eprint(\"Test failed: it returned\", _outcome)\n\
+            if _is_err(_outcome) {{\n\
+               _say(\"Test failed: it returned\", _outcome)\n\
                _end_test(1)\n\
             }}\n\
+            _say(\"{RETURNED}\")\n\
          }}\n"
     )
 }
@@ -94,8 +103,9 @@ impl Runner<'_> {
         let entry = Entry::read(Path::new(".").join(path).as_os_str());
         let entry = Entry { name: path.display().to_string(), ..entry };
         let name = entry.name.clone();
-        let bytes = entry.contents.as_ref().map_err(|error| Error::unreadable(&name, error))?;
-        let mut functions = find::functions(&String::from_utf8_lossy(bytes));
+        entry.contents.as_ref().map_err(|error| Error::unreadable(&name, error))?;
+        let files = DiskFiles::with_entry(entry);
+        let mut functions = find::functions(&self.compiler, &name, &files, &self.options);
         let is_one_test = functions.is_empty();
         if !name.contains(self.pattern) {
             functions.retain(|function| function.name.contains(self.pattern));
@@ -104,7 +114,7 @@ impl Runner<'_> {
             }
         }
 
-        let checked = self.compiler.check(&name, &DiskFiles::with_entry(entry), &self.options);
+        let checked = self.compiler.check(&name, &files, &self.options);
         report::show(&checked.diagnostics, &self.run_flags.diagnostics);
         if checked.has_errors() {
             print(&format!("{name} ... FAILED to compile\n"))?;
@@ -125,16 +135,18 @@ impl Runner<'_> {
         let ran = self.start(path, function);
         let (status, written) =
             ran.map_err(|error| Error::Failed(format!("cannot run a test: {error}")))?;
-        if status.success() {
+        let written = String::from_utf8_lossy(&written);
+        if status.success() && (function.is_empty() || written.contains(RETURNED)) {
             self.passed += 1;
             return print("ok\n");
         }
         self.failed.push(title);
         let mut text = match status.code() {
+            Some(0) => "FAILED (the program ended before the test had returned)\n".to_owned(),
             Some(1) if !written.is_empty() => "FAILED\n".to_owned(),
             _ => format!("FAILED ({status})\n"),
         };
-        text.extend(String::from_utf8_lossy(&written).lines().map(|line| format!("    {line}\n")));
+        text.extend(written.lines().map(|line| format!("    {line}\n")));
         print(&text)
     }
 
