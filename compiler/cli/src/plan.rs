@@ -123,7 +123,9 @@ pub(crate) fn native_flag(flags: &RunFlags) -> Option<&'static str> {
     ])
 }
 
-fn first_given<const N: usize>(flags: [(bool, &'static str); N]) -> Option<&'static str> {
+pub(crate) fn first_given<const N: usize>(
+    flags: [(bool, &'static str); N],
+) -> Option<&'static str> {
     flags.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
 }
 

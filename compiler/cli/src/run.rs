@@ -17,7 +17,8 @@ use crate::{Error, interpret, oracle, output, postmortem, report, test};
 
 /// Gives the exit status.
 pub(crate) fn run(flags: &RunFlags, plan: Plan) -> Result<i32, Error> {
-    let (mut entry, arguments) = named_program(flags).ok_or_else(no_program)?;
+    let (mut entry, arguments) =
+        named_program(flags).ok_or_else(|| Error::usage("give a FILE, `-c CODE` or `-`"))?;
     if let (Some(function), Ok(source)) = (&flags.as_test, &mut entry.contents)
         && !function.is_empty()
     {
@@ -37,10 +38,6 @@ pub(crate) fn named_program(flags: &RunFlags) -> Option<(Entry, &[OsString])> {
         (None, [file, arguments @ ..]) => Some((Entry::read(file), arguments)),
         (None, []) => None,
     }
-}
-
-pub(crate) fn no_program() -> Error {
-    Error::usage("no program for these flags: give a FILE, `-c CODE` or `-`, and no `-i`")
 }
 
 struct Job<'a> {
@@ -184,12 +181,17 @@ impl Job<'_> {
     }
 
     fn system(&self) -> Result<System, Error> {
-        system(self.flags, &self.name, self.arguments)
+        system(self.flags, Streams::inherited(), &self.name, self.arguments)
     }
 }
 
 /// What a module that runs as `name` may reach.
-pub(crate) fn system(flags: &RunFlags, name: &str, words: &[OsString]) -> Result<System, Error> {
+pub(crate) fn system(
+    flags: &RunFlags,
+    streams: Streams,
+    name: &str,
+    words: &[OsString],
+) -> Result<System, Error> {
     let mut folders = Folders::default();
     for path in &flags.granted_folders {
         let failed = |error| Error::Failed(format!("cannot grant `{}`: {error}", path.display()));
@@ -199,6 +201,6 @@ pub(crate) fn system(flags: &RunFlags, name: &str, words: &[OsString]) -> Result
     arguments.extend(words.iter().map(|word| word.as_encoded_bytes().to_vec()));
     let variables = env::vars_os()
         .map(|(name, value)| [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat());
-    let system = System::new(Streams::inherited(), arguments);
+    let system = System::new(streams, arguments);
     Ok(system.with_environment(variables.collect()).with_folders(folders))
 }

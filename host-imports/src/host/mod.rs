@@ -4,6 +4,7 @@
 //! use it too. A [`Module`] runs on one, in wasmtime.
 
 mod admission;
+mod ctrl_c;
 mod files;
 mod folders;
 mod module;

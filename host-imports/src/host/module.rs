@@ -6,8 +6,8 @@ use std::{panic, thread};
 use wasmtime::{Caller, Config, Engine, Extern, Func, Instance, Memory, Store, Trap, Val};
 
 use super::admission::{self, Refusal};
-use super::resume::{Snapshot, interruptibly};
-use super::{Ending, System, wasi};
+use super::resume::Snapshot;
+use super::{Ending, System, ctrl_c, wasi};
 use crate::{Capability, Import, Type};
 
 /// The language promises ten thousand nested calls; this holds that many frames of 12 KiB.
@@ -86,7 +86,9 @@ impl Module {
             let after = memory.map(|memory| Snapshot::take(memory.data(&store), kept));
             (store.into_data().system.finish(ending), after)
         };
-        on_deep_stack(|| if takes_ctrl_c { interruptibly(self.code.engine(), run) } else { run() })
+        on_deep_stack(
+            || if takes_ctrl_c { ctrl_c::catching(self.code.engine(), run) } else { run() },
+        )
     }
 
     fn start(&self, system: System, before: Option<&Snapshot>) -> (Ending, Store<State>) {
@@ -174,7 +176,7 @@ fn explain(error: &wasmtime::Error) -> Ending {
     }
     match error.downcast_ref::<Trap>() {
         Some(Trap::StackOverflow) => Ending::StackOverflow,
-        Some(Trap::Interrupt) => Ending::SystemError("interrupted".to_owned()),
+        Some(Trap::Interrupt) => ctrl_c::interruption(),
         Some(trap) => Ending::Trap(trap.to_string().trim_start_matches("wasm trap: ").to_owned()),
         None => Ending::SystemError(format!("the module cannot start: {error:#}")),
     }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wasmtime::{Engine, Memory, Store};
+use wasmtime::{Memory, Store};
 
 const PAGE_BYTES: usize = 1 << 16;
 
@@ -31,24 +31,4 @@ impl Snapshot {
         }
         Ok(())
     }
-}
-
-/// Calls `run`, and meanwhile has Ctrl-C stop the engine's code and not the process.
-#[cfg(unix)]
-pub(super) fn interruptibly<T>(engine: &Engine, run: impl FnOnce() -> T) -> T {
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([signal_hook::consts::SIGINT]) else {
-        return run();
-    };
-    let (handle, engine) = (signals.handle(), engine.clone());
-    // Without the thread, Ctrl-C does nothing.
-    let _ = std::thread::Builder::new()
-        .spawn(move || signals.forever().for_each(|_| engine.increment_epoch()));
-    let result = run();
-    handle.close();
-    result
-}
-
-#[cfg(not(unix))]
-pub(super) fn interruptibly<T>(_: &Engine, run: impl FnOnce() -> T) -> T {
-    run()
 }

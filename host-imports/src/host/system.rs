@@ -1,14 +1,14 @@
 //! What each import does.
 
+use std::fmt;
 use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::time::{Duration, Instant, SystemTime};
-use std::{fmt, thread};
 
-use super::Folders;
 use super::output::Output;
 use super::recording::Tape;
 use super::terminal::{self, RawMode};
 use super::wasi_files::Descriptors;
+use super::{Folders, ctrl_c};
 
 /// What a shell reports for a command that a closed pipe ended: 128 + SIGPIPE.
 pub const CLOSED_PIPE_STATUS: i32 = 141;
@@ -212,6 +212,7 @@ impl System {
     fn read(&mut self, buffer: &mut [u8]) -> Result<i32, Ending> {
         // Whoever supplies the input may be waiting for a prompt.
         self.output.flush().map_err(write_failure)?;
+        ctrl_c::await_input()?;
         let capacity = buffer.len().min(i32::MAX as usize);
         loop {
             match self.stdin.read(&mut buffer[..capacity]) {
@@ -256,8 +257,7 @@ impl System {
 
     fn sleep(&mut self, nanoseconds: i64) -> Result<(), Ending> {
         self.output.flush().map_err(write_failure)?;
-        thread::sleep(Duration::from_nanos(nanoseconds.try_into().unwrap_or(0)));
-        Ok(())
+        ctrl_c::sleep(Duration::from_nanos(nanoseconds.try_into().unwrap_or(0)))
     }
 }
 

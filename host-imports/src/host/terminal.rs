@@ -134,7 +134,8 @@ mod unix {
         }
         let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
         let watch = move || {
-            for signal in signals.forever() {
+            let is_fatal = |&signal: &i32| signal != SIGINT || !crate::host::ctrl_c::is_caught();
+            for signal in signals.forever().filter(is_fatal) {
                 clean_up();
                 let _ = signal_hook::low_level::emulate_default_handler(signal);
             }

@@ -15,6 +15,10 @@ pub fn tests() -> Vec<Test> {
         an_import_runs_once_and_can_be_tried_again,
         a_file_can_come_first,
         exit_ends_the_session,
+        methods_and_imports_replace_earlier_ones,
+        return_ends_only_its_input,
+        a_block_with_a_mistake_is_dropped_whole,
+        a_flag_that_needs_a_program_is_named,
     ]
 }
 
@@ -49,7 +53,7 @@ fn types_and_closures_outlive_their_input() {
                  def all = {\"p\": Point(1, 2.5), \"add\": adder(2 ^ 70), \"len\": len}\n\
                  enum Shape { Dot(Point at), Empty }\n\
                  def more = [fn() { Shape.Dot(all[\"p\"]) }]\n\
-                 all[\"add\"](1)\nall[\"len\"](\"abc\")\nmore[0]().at.y\n";
+                 all[\"add\"](1)\nall[\"len\"](\"abc\")\nprint(match more[0]() { Shape.Dot(at) -> at.y  _ -> 0 })\n";
     typed(lines).prints("1180591620717411303425\n3\n2.5\n");
 }
 
@@ -88,4 +92,24 @@ fn exit_ends_the_session() {
         let finished = typed(&format!("use std.os\nexit({status})\nprint(\"after\")\n"));
         assert_eq!((finished.status, finished.stdout.as_str()), (Some(status), ""));
     }
+}
+
+fn methods_and_imports_replace_earlier_ones() {
+    let lines = "struct P { int x }\nimpl P { fn a(self) { 1 } }\nimpl P { fn a(self) { 2 } }\n\
+                 fn gcd(a, b) { 0 }\ndef m = 3\nuse std.math (gcd)\nuse std.math as m\n\
+                 (P(0).a(), gcd(8, 12), m.lcm(2, 3))\n";
+    typed(lines).prints("(2, 4, 6)\n");
+}
+
+fn return_ends_only_its_input() {
+    typed("def v = 1\nif v { return 3 } print(0)\n(v, input())\nv\n").prints("(1, nil)\n1\n");
+}
+
+fn a_block_with_a_mistake_is_dropped_whole() {
+    let finished = typed("if true {\nprint(1)\n}\nelse {\nprint(2)\n}\n3\n");
+    assert_eq!((finished.status, finished.stdout.as_str()), (Some(1), "1\n3\n"));
+}
+
+fn a_flag_that_needs_a_program_is_named() {
+    Project::with(&[]).ny("--trace").fails(2, "no program for `--trace`");
 }

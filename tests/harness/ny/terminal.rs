@@ -125,6 +125,7 @@ fn the_prompt_edits_completes_and_remembers() {
         ("fn quadruple(n) {\rn * 4 }\r".to_owned(), "\n"),
         (format!("quadr\t(25){left}{left}1\r"), "\n860"),
         ("\"abc\".upp\t\r".to_owned(), "\"ABC\""),
+        ("100 + 1\r200 + 2\r".to_owned(), "\n202"),
     ] {
         session.await_prompt();
         session.press(&keys);
@@ -145,11 +146,15 @@ fn ctrl_c_stops_an_input_and_keeps_the_session() {
     session.await_prompt();
     session.press("mut n = 41\r");
     session.await_prompt();
-    session.press("print(n * 100) while true { n += 1 }\r");
-    session.expect("4100");
-    kill_process(Pid::from_child(&session.child), Signal::INT).unwrap();
-    session.expect("error: interrupted");
+    session.press("use std.os use std.core.term tui_begin() tui_end()\r");
     session.await_prompt();
+    for endless in ["while true { n += 1 }", "sleep(1000)", "input()"] {
+        session.press(&format!("print(n * 100) n = 0 {endless}\r"));
+        session.expect("4100");
+        kill_process(Pid::from_child(&session.child), Signal::INT).unwrap();
+        session.expect("error: interrupted");
+        session.await_prompt();
+    }
     session.press("dropped(\x03");
     session.await_prompt();
     session.press("n + 1\r");

@@ -9,7 +9,7 @@ use std::ops::Range;
 use nytrix::prompt::{self, Console, Input};
 use nytrix::{Diagnostic, Severity, Target};
 use nytrix_host_imports::Capability;
-use nytrix_host_imports::host::{Module, Snapshot};
+use nytrix_host_imports::host::{Module, Snapshot, Streams};
 
 use crate::files::{DiskFiles, Entry};
 use crate::flags::RunFlags;
@@ -42,13 +42,19 @@ pub(crate) fn repl(flags: &RunFlags) -> Result<i32, Error> {
 
 fn refuse_other_work(flags: &RunFlags) -> Result<(), Error> {
     let RunFlags { build, dumps, debugging, language, .. } = flags;
-    let builds = build.output.is_some() || build.emit_only || build.emit_wat || dumps.any();
-    let debugs = build.trace || debugging.nyir_run || debugging.has_oracle();
-    let is_elsewhere = language.target.is_some_and(|target| target != Target::Wasm32);
-    if builds || debugs || is_elsewhere || plan::native_flag(flags).is_some() {
-        return Err(run::no_program());
-    }
-    Ok(())
+    let refused = plan::native_flag(flags).or(plan::first_given([
+        (build.output.is_some(), "`-o`"),
+        (build.emit_only, "`--emit-only`"),
+        (build.emit_wat, "`--emit-wat`"),
+        (build.trace, "`--trace`"),
+        (dumps.any(), "a dump"),
+        (debugging.nyir_run, "`--nyir-run`"),
+        (debugging.has_oracle(), "an oracle"),
+        (language.target.is_some_and(|target| target != Target::Wasm32), "this `--target`"),
+    ]));
+    let Some(flag) = refused else { return Ok(()) };
+    let advice = "give a FILE, `-c CODE` or `-`, and no `-i`";
+    Err(Error::usage(&format!("there is no program for {flag}; {advice}")))
 }
 
 struct Session<'a> {
@@ -82,7 +88,12 @@ impl Session<'_> {
 
     /// Gives the memory that an input which ran to its end has left.
     fn execute(&mut self, wasm: &[u8], kept: &[Range<usize>]) -> Result<Option<Snapshot>, Error> {
-        let system = run::system(self.flags, "<prompt>", self.arguments)?;
+        let mut streams = Streams::inherited();
+        if self.editor.is_none() {
+            // What is piped in is all code.
+            streams.stdin = Box::new(io::empty());
+        }
+        let system = run::system(self.flags, streams, "<prompt>", self.arguments)?;
         let module = Module::load_interruptible(wasm, Capability::ALL);
         let resumed =
             module.and_then(|it| it.resume(system, &self.memory, kept, self.editor.is_some()));

@@ -120,7 +120,10 @@ impl Checker<'_, '_> {
         if self.frame.jumps.in_defer {
             return self.leaves_defer(word, span);
         }
-        if self.is_top_level() {
+        if self.is_top_level() && self.sema.modules[self.sema.modules.entry].is_input {
+            let finished = Expr::int(crate::Sema::INPUT_FINISHED.into(), span);
+            value = Expr::block(vec![value, finished], span);
+        } else if self.is_top_level() {
             value = self.exit_status(value);
         }
         Expr::new(Type::Never, span, ExprKind::Return(Box::new(self.returned(value))))

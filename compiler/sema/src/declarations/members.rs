@@ -109,6 +109,13 @@ impl Sema<'_> {
 
     fn add_method(&mut self, name: &SmolStr, owner: Type, function: FunctionId) {
         let methods = self.methods.entry(name.clone()).or_default();
+        // At a prompt, a method takes the place of one from an earlier input.
+        let module = self.functions[function].module;
+        methods.retain(|other| {
+            let earlier = self.functions[other.function].module;
+            let are_inputs = self.modules[module].is_input && self.modules[earlier].is_input;
+            !(are_inputs && earlier != module && other.owner == owner.bare())
+        });
         let is_rival = |other: &&Method| {
             other.owner == owner.bare() && !self.functions[other.function].is_library()
         };

@@ -39,10 +39,15 @@ impl Sema<'_> {
     }
 
     pub(crate) fn declared_around(&self, module: ModuleId, name: &str) -> Option<Entity> {
-        self.modules
-            .chain(module)
-            .iter()
-            .find_map(|&around| self.modules[around].declarations.get(name).copied())
+        for around in self.modules.chain(module) {
+            let around = &self.modules[around];
+            let declared = around.declarations.get(name).copied();
+            // At a prompt, to import a name hides what earlier inputs have declared.
+            if declared.is_some() || (around.is_input && around.imports_by_name(name)) {
+                return declared;
+            }
+        }
+        None
     }
 
     /// `name`, or `alias.name`.
@@ -372,7 +377,7 @@ impl Sema<'_> {
         }
         let chain = self.modules.chain(module);
         for &around in &chain {
-            let is_explicit = |import: &super::Import| matches!(&import.syntax.tail, ImportTail::Alias(alias) if alias.text == name);
+            let is_explicit = |import: &super::Import| import.has_alias(name);
             if let Some(import) = self.modules[around].imports.iter().rposition(is_explicit) {
                 self.mark_used(around, import, "");
                 return self.target_of(around, import);

@@ -184,7 +184,18 @@ impl std::ops::IndexMut<ModuleId> for Modules {
     }
 }
 
+impl Module {
+    /// Whether an import gives `name` as an item or as an alias.
+    fn imports_by_name(&self, name: &str) -> bool {
+        self.items.contains_key(name) || self.imports.iter().any(|import| import.has_alias(name))
+    }
+}
+
 impl Import {
+    fn has_alias(&self, name: &str) -> bool {
+        matches!(&self.syntax.tail, ast::ImportTail::Alias(alias) if alias.text == name)
+    }
+
     fn is_std(&self) -> bool {
         let name = &self.syntax.module.text;
         !self.syntax.quoted && (name == "std" || name.starts_with("std."))
