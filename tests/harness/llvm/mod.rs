@@ -1,7 +1,6 @@
-//! The LLVM route: its text in the hands of `clang`, `lli` and `gdb`.
+//! The LLVM route: its text in the hands of `clang` and `lli`.
 
 mod assembly;
-mod lines;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -29,7 +28,7 @@ pub fn tests() -> Vec<Test> {
         on_host("runs_under_lli", &[Tool::Lli], runs_under_lli),
         on_host("runs_after_lto", &[Tool::Clang, Tool::Lld], runs_after_lto),
     ]);
-    tests.into_iter().chain(assembly::tests()).chain(lines::tests()).collect()
+    tests.into_iter().chain(assembly::tests()).collect()
 }
 
 /// A test that runs code.

@@ -1,6 +1,7 @@
 //! `ny` from the outside: arguments in, streams, files and an exit status out.
 
 mod building;
+mod debugging;
 #[cfg(unix)]
 mod files;
 mod formatting;
@@ -54,7 +55,8 @@ pub fn tests() -> Vec<Test> {
     let tests = tests.chain(files::tests()).chain(terminal::tests());
     #[cfg(target_os = "linux")]
     let tests = tests.chain(system::tests());
-    let native = crate::native_mode::host().map(|_| [native::tests(), linking::tests()]);
+    let native =
+        crate::native_mode::host().map(|_| [native::tests(), linking::tests(), debugging::tests()]);
     tests.chain(native.into_iter().flatten().flatten()).collect()
 }
 
