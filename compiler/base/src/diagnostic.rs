@@ -22,7 +22,7 @@ pub struct Diagnostic {
     pub related: Vec<(Span, String)>,
     pub hints: Vec<String>,
     /// A range and the text that should replace it.
-    pub fix: Option<(Span, String)>,
+    pub fix: Option<Box<(Span, String)>>,
 }
 
 impl Diagnostic {
@@ -62,7 +62,7 @@ impl Diagnostic {
 
     /// Offers `replacement` for the diagnostic's own span.
     pub fn replace_with(mut self, replacement: &str) -> Self {
-        self.fix = self.span.map(|span| (span, replacement.to_owned()));
+        self.fix = self.span.map(|span| Box::new((span, replacement.to_owned())));
         self
     }
 

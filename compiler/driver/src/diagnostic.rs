@@ -56,7 +56,7 @@ impl Diagnostic {
             location: diagnostic.span.map(locate),
             related: diagnostic.related.iter().map(|(at, s)| (locate(*at), s.clone())).collect(),
             notes: diagnostic.hints.clone(),
-            fix: diagnostic.fix.as_ref().map(|(span, replacement)| Fix {
+            fix: diagnostic.fix.as_deref().map(|(span, replacement)| Fix {
                 location: locate(*span),
                 replacement: replacement.clone(),
             }),

@@ -31,15 +31,15 @@ pub(crate) struct Comment<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Gap {
-    SameLine,
+    Within,
     NewLine,
     BlankLine,
 }
 
 impl Piece<'_> {
     pub fn starts_line(&self) -> bool {
-        let breaks = |it: &Comment| it.gap != Gap::SameLine || it.text.contains('\n');
-        self.gap != Gap::SameLine || self.comments.iter().any(breaks)
+        let breaks = |it: &Comment| it.gap != Gap::Within || it.text.contains('\n');
+        self.gap != Gap::Within || self.comments.iter().any(breaks)
     }
 
     pub fn start_line(&mut self) {
@@ -51,7 +51,7 @@ impl Piece<'_> {
     /// Moves it up to the line before, unless a comment is in the way.
     pub fn join_line(&mut self) {
         if self.comments.is_empty() {
-            self.gap = Gap::SameLine;
+            self.gap = Gap::Within;
         }
     }
 
@@ -127,7 +127,7 @@ impl<'a> Reader<'a> {
     fn take(&mut self, range: std::ops::Range<usize>) -> (Gap, &'a str) {
         let skipped = &self.source.as_bytes()[self.at..range.start];
         let gap = match skipped.iter().filter(|&&byte| byte == b'\n').count() {
-            0 => Gap::SameLine,
+            0 => Gap::Within,
             1 => Gap::NewLine,
             _ => Gap::BlankLine,
         };

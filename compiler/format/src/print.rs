@@ -45,7 +45,7 @@ impl Printer {
     fn write(&mut self, gap: Gap, spaced: bool, indent: usize, text: &str) {
         let (line_ends, spaces) = match gap {
             _ if self.text.is_empty() => (0, 0),
-            Gap::SameLine => (0, usize::from(spaced)),
+            Gap::Within => (0, usize::from(spaced)),
             Gap::NewLine => (1, indent * INDENT),
             Gap::BlankLine => (2, indent * INDENT),
         };
