@@ -49,7 +49,7 @@ test("the native backends are kept from their first use on", async ({ page }) =>
   const showMachineCode = async () => {
     await button(page, "Pipeline").click();
     await choose(page, "Stage", "x86-64 code");
-    await expect(stageView(page)).toContainText("rsp");
+    await expect(stageView(page)).toContainText("call square");
   };
   let address = "";
   await serve(BUILT, async (site) => {

@@ -31,6 +31,9 @@ pub(crate) fn disassemble(arch: Arch, bytes: &[u8]) -> Vec<(usize, String)> {
     options.set_space_after_operand_separator(true);
     options.set_memory_size_options(MemorySizeOptions::Default);
     let describe = |instruction: iced_x86::Instruction| {
+        // On a 32-bit host, iced would call a number small by its low half alone.
+        let is_wide = instruction.op1_kind() == iced_x86::OpKind::Immediate64;
+        formatter.options_mut().set_small_hex_numbers_in_decimal(!is_wide);
         let mut text = String::new();
         formatter.format(&instruction, &mut text);
         (instruction.len(), text)
