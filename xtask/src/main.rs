@@ -23,6 +23,8 @@ mod flags {
                 /// Run only these: rustfmt, clippy, rust, biome, tsc, bindings, browser.
                 repeated suite: String
             }
+            /// Install and build what the later checks need.
+            cmd prepare {}
             /// Build the npm package in web/.
             cmd web {}
             /// Build the npm package and serve the playground.
@@ -62,6 +64,7 @@ fn run(task: XtaskCmd) -> anyhow::Result<()> {
     let project = Project::locate()?;
     match task {
         XtaskCmd::Test(flags) => test::run(&project, &flags.suite),
+        XtaskCmd::Prepare(_) => test::prepare(&project),
         XtaskCmd::Web(_) => web::build_package(&project),
         XtaskCmd::Playground(_) => web::serve_playground(&project),
         XtaskCmd::BenchCompiler(_) => web::bench_compiler(&project),

@@ -1,6 +1,7 @@
 //! `cargo xtask test`: every check, with a summary that hides none.
 
 use std::env;
+use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
@@ -21,6 +22,9 @@ const SUITES: [(&str, Suite); 7] = [
     ("browser", browser),
 ];
 
+/// The suites before this one need nothing of [`prepare`].
+const FIRST_PREPARED: &str = "rust";
+
 /// Runs the suites that `chosen` names, or all of them. One that fails does not stop the rest.
 pub fn run(project: &Project, chosen: &[String]) -> Result<()> {
     let known = SUITES.map(|(name, _)| name);
@@ -28,11 +32,15 @@ pub fn run(project: &Project, chosen: &[String]) -> Result<()> {
         bail!("there is no suite `{name}`; the suites are {}", known.join(", "));
     }
 
+    let mut preparation = chosen.is_empty().then(|| start_preparing(project)).flatten();
     let mut results = Vec::new();
     for (name, suite) in SUITES {
         if chosen.is_empty() || chosen.iter().any(|choice| choice == name) {
             eprintln!("\n=== {name} ===");
             let start = Instant::now();
+            if let Some(mut child) = preparation.take_if(|_| name == FIRST_PREPARED) {
+                child.wait()?;
+            }
             let verdict = Verdict::of(suite(project));
             results.push((name, verdict, start.elapsed().as_secs()));
         }
@@ -47,6 +55,23 @@ pub fn run(project: &Project, chosen: &[String]) -> Result<()> {
     let failed: Vec<_> = failures.map(|(name, ..)| *name).collect();
     ensure!(failed.is_empty(), "these suites did not pass: {}", failed.join(", "));
     Ok(())
+}
+
+/// Downloads and link-time optimization leave a core idle, so they run beside the linters.
+pub fn prepare(project: &Project) -> Result<()> {
+    setup::native_tools(project)?;
+    setup::chromium(project)?;
+    web::cargo_for_bindings(project, "build")?.run()?;
+    Ok(web::cargo_for_bindings(project, "test")?.arg("--no-run").run()?)
+}
+
+/// It is silent, and may fail: each suite does again what it needs, and reports on that.
+fn start_preparing(project: &Project) -> Option<Child> {
+    // Only one rustup may run at a time, and the linters may need it too.
+    setup::wasm_target(project).ok()?;
+    let mut xtask = Command::new(env::current_exe().ok()?);
+    xtask.arg("prepare").stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    xtask.spawn().ok()
 }
 
 enum Verdict {
