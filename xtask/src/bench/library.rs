@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::Bench;
 use super::measure::best_of;
-use super::native::real_python;
 use super::report::Limit::AtMost;
 use super::report::{Bar, Table};
 use super::running::expected_output;
@@ -17,7 +16,6 @@ const PORTABLE_TWIN: &str = "portable.py";
 
 pub fn against_python(bench: &Bench) -> Result<Vec<Bar>> {
     let nytrix = Toolchain::native_nytrix(bench, "Nytrix", "own");
-    let interpreter = real_python(bench)?;
     let heading = format!("library at O{}, ms", bench.level);
     let mut times = Table::new(heading, &["CPython", nytrix.title, "CPython, portable C"], 0);
     for program in PROGRAMS {
@@ -25,7 +23,7 @@ pub fn against_python(bench: &Bench) -> Result<Vec<Bar>> {
         let name = format!("library/{program}");
         let (folder, executable) = (bench.folder(&name), bench.scratch(&name)?.join("main"));
         nytrix.compile(bench, &folder, &executable)?;
-        let python = |script| bench.timed_program(&interpreter).arg(folder.join(script));
+        let python = |script| bench.timed_program(&bench.python).arg(folder.join(script));
         let mut commands = vec![python("main.py"), bench.timed_program(&executable)];
         commands.extend(folder.join(PORTABLE_TWIN).is_file().then(|| python(PORTABLE_TWIN)));
         let usages = best_of(bench.runs, commands, &expected_output(bench, &name)?)?;

@@ -68,7 +68,7 @@ pub fn run(project: &Project, flags: &flags::Bench) -> Result<()> {
         runs: flags.runs.map_or(5, NonZeroU32::get),
         with_assemblyscript: flags.assemblyscript,
         clang,
-        python: setup::python(project)?,
+        python: real_python(project)?,
         ny: compiler(project, flags)?,
     };
 
@@ -115,4 +115,10 @@ fn compiler(project: &Project, flags: &flags::Bench) -> Result<PathBuf> {
     }
     project.cargo().args(["build", "--release"]).run()?;
     Ok(project.ny("release"))
+}
+
+/// `python3` may be a version manager's script, which takes longer to start than Python does.
+fn real_python(project: &Project) -> Result<PathBuf> {
+    let asked = project.shell.cmd(setup::python(project)?);
+    Ok(asked.args(["-c", "import sys; print(sys.executable)"]).read()?.into())
 }

@@ -1,6 +1,5 @@
 //! How fast native code runs, and how soon `ny` has run a short program.
 
-use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -53,7 +52,7 @@ fn run_times(bench: &Bench) -> Result<Vec<Bar>> {
 }
 
 fn start(bench: &Bench) -> Result<Bar> {
-    let (shell, ny, python) = (&bench.project.shell, &bench.ny, real_python(bench)?);
+    let (shell, ny, python) = (&bench.project.shell, &bench.ny, &bench.python);
     let hello = bench.scratch("hello")?.join("hello.ny");
     shell.write_file(&hello, "print(1)\n")?;
     let commands = [cmd!(shell, "{python} -c 'print(1)'"), cmd!(shell, "{ny} {hello}")];
@@ -73,12 +72,6 @@ fn start(bench: &Bench) -> Result<Bar> {
         limit: AtMost(1.0),
         unit: "x",
     })
-}
-
-/// `python3` may be a version manager's script, which takes longer to start than Python does.
-pub fn real_python(bench: &Bench) -> Result<PathBuf> {
-    let python = &bench.python;
-    Ok(cmd!(bench.project.shell, "{python} -c 'import sys; print(sys.executable)'").read()?.into())
 }
 
 fn wall_milliseconds(command: &Cmd<'_>) -> Result<f64> {
