@@ -44,8 +44,9 @@ pub fn scale() -> Vec<Test> {
         let program = Path::new("tests/programs").join(file);
         must_print(name, &program, &program.with_extension("out"), modes, native)
     };
-    let native = [native_mode::O0, native_mode::O3];
-    let mut tests = tests_of("scale", "scale.ny", &[mode::O0, mode::O2], &native);
+    let both = [native_mode::O3, native_mode::O0];
+    let native = if native_mode::wants_all() { &both[..] } else { &both[..1] };
+    let mut tests = tests_of("scale", "scale.ny", &[mode::O0, mode::O2], native);
     tests.extend(tests_of("scale::hostile_text", "hostile-text.ny", &[mode::O2], &[]));
     tests
 }

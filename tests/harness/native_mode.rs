@@ -32,15 +32,15 @@ pub enum Route {
     Clang,
 }
 
-pub const O0: NativeMode = mode("native-O0", &["-O0"], Route::Host, (0, 1));
-pub const O1: NativeMode = mode("native-O1", &["-O1"], Route::Host, (0, 3));
-pub const O2: NativeMode = mode("native-O2", &["-O2"], Route::Host, (1, 3));
-pub const O3: NativeMode = mode("native-O3", &["-O3"], Route::Host, (0, 1));
+pub const O0: NativeMode = mode("native-O0", &["-O0"], Route::Host, (0, 5));
+pub const O1: NativeMode = mode("native-O1", &["-O1"], Route::Host, (1, 5));
+pub const O2: NativeMode = mode("native-O2", &["-O2"], Route::Host, (2, 5));
+pub const O3: NativeMode = mode("native-O3", &["-O3"], Route::Host, (3, 5));
 pub const GC_STRESS: NativeMode =
-    mode("native-gc-stress", &["-O2", "--gc-stress"], Route::Host, (2, 3));
-pub const AARCH64_O0: NativeMode = mode("aarch64-O0", &["-O0"], Route::Qemu, (0, 2));
-pub const AARCH64_O3: NativeMode = mode("aarch64-O3", &["-O3"], Route::Qemu, (1, 2));
-pub const LLVM: NativeMode = mode("llvm", &["-O2"], Route::Clang, (0, 7));
+    mode("native-gc-stress", &["-O2", "--gc-stress"], Route::Host, (4, 5));
+pub const AARCH64_O0: NativeMode = mode("aarch64-O0", &["-O0"], Route::Qemu, (0, 6));
+pub const AARCH64_O3: NativeMode = mode("aarch64-O3", &["-O3"], Route::Qemu, (1, 6));
+pub const LLVM: NativeMode = mode("llvm", &["-O2"], Route::Clang, (0, 19));
 
 pub const ALL: &[NativeMode] = &[O0, O1, O2, O3, GC_STRESS, AARCH64_O0, AARCH64_O3, LLVM];
 

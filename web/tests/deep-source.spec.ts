@@ -2,6 +2,7 @@
 // meets the end of that stack, and long flat code must meet neither.
 
 import { expect, type Page } from "@playwright/test";
+import { check } from "nytrix";
 import { test } from "./fixtures.js";
 
 const wrap = (open: string, core: string, close: string) => (depth: number) =>
@@ -74,6 +75,17 @@ async function attempt(page: Page, site: string, source: string): Promise<Attemp
   return result;
 }
 
+/** By bisection, and in Node, since each new worker takes most of a second. */
+async function deepestAccepted(nest: (depth: number) => string): Promise<number> {
+  let [accepted, refused] = [0, 1024];
+  while (refused - accepted > 1) {
+    const depth = (accepted + refused) >> 1;
+    if ((await check(PRELUDE + nest(depth))).ok) accepted = depth;
+    else refused = depth;
+  }
+  return accepted;
+}
+
 test.beforeEach(({ page, site }) => page.goto(`${site}tests/page.html`));
 
 for (const [shape, nest] of Object.entries(NESTED)) {
@@ -84,19 +96,10 @@ for (const [shape, nest] of Object.entries(NESTED)) {
     const tooDeep = { error: expect.stringContaining("nest") };
     expect(await attempt(page, site, nest(100_000))).toEqual(tooDeep);
 
-    // Bisection is sure to try the deepest source that the compiler accepts.
-    let [accepted, refused] = [0, 1024];
-    expect(await attempt(page, site, nest(refused))).toEqual(tooDeep);
-    while (refused - accepted > 1) {
-      const depth = (accepted + refused) >> 1;
-      const result = await attempt(page, site, nest(depth));
-      if ("stdout" in result) accepted = depth;
-      else {
-        expect(result).toEqual(tooDeep);
-        refused = depth;
-      }
-    }
-    expect(accepted).toBeGreaterThanOrEqual(32);
+    const limit = await deepestAccepted(nest);
+    expect(limit).toBeGreaterThanOrEqual(32);
+    expect(await attempt(page, site, nest(limit))).toHaveProperty("stdout");
+    expect(await attempt(page, site, nest(limit + 1))).toEqual(tooDeep);
   });
 }
 

@@ -5,6 +5,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Result, bail, ensure};
+use xshell::Cmd;
 
 use crate::project::Project;
 use crate::setup::{self, Missing};
@@ -117,15 +118,31 @@ fn biome(project: &Project) -> Result<()> {
 }
 
 /// Each group of packages is checked with the profile and the features that it is built with, so
-/// that checking and building share their build scripts and macros.
+/// that checking and building share their build scripts and macros. The largest group is
+/// linted as it is built, which saves minutes of checking its dependencies.
 fn clippy(project: &Project) -> Result<()> {
     setup::rust_component(project, "clippy", "clippy")?;
     let strictly = ["--all-targets", "--", "-D", "warnings"];
     let clippy = |packages: &[&str]| project.cargo().arg("clippy").args(packages).args(strictly);
-    clippy(&[]).run()?;
+    lint_by_building(project)?;
     clippy(&["--package", "xtask"]).run()?;
     clippy(&["--package", "xtask-bindgen", "--profile", "tools"]).run()?;
     Ok(web::cargo_for_bindings(project, "clippy")?.args(strictly).run()?)
+}
+
+/// Cargo, with clippy as the compiler of the project's own crates.
+fn linting_cargo(project: &Project) -> Result<Cmd<'_>> {
+    setup::rust_component(project, "clippy", "clippy")?;
+    Ok(project.cargo().env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"))
+}
+
+/// A warning must not stop the build, which later suites need. A second one only repeats them.
+fn lint_by_building(project: &Project) -> Result<()> {
+    let targets = ["--bins", "--tests"];
+    linting_cargo(project)?.arg("build").args(targets).run()?;
+    let repeated = linting_cargo(project)?.args(["build", "--quiet"]).args(targets);
+    ensure!(repeated.read_stderr()?.is_empty(), "clippy has warnings");
+    Ok(())
 }
 
 /// `--workspace` would give dependencies other features than plain `cargo test` does, and so build
@@ -136,7 +153,7 @@ fn rust(project: &Project) -> Result<()> {
         eprintln!("warning: {missing:#}");
     }
     project.cargo().args(["test", "--package", "xtask"]).run()?;
-    Ok(project.cargo().args(["test", "--no-fail-fast"]).run()?)
+    Ok(linting_cargo(project)?.args(["test", "--no-fail-fast"]).run()?)
 }
 
 fn tsc(project: &Project) -> Result<()> {
@@ -158,7 +175,7 @@ fn browser(project: &Project) -> Result<()> {
     web::build_package(project)?;
     project.npm_tool("vite").args(["build", "playground"]).run()?;
     // With `--tests`, this is the build of `ny` that the `rust` suite makes.
-    project.cargo().args(["build", "--bins", "--tests"]).run()?;
+    linting_cargo(project)?.args(["build", "--bins", "--tests"]).run()?;
     let playwright = project.npm_tool("playwright").arg("test");
     Ok(playwright.env("CHROMIUM", chromium).env("NY", project.ny("debug")).run()?)
 }
