@@ -118,15 +118,14 @@ fn biome(project: &Project) -> Result<()> {
 }
 
 /// Each group of packages is checked with the profile and the features that it is built with, so
-/// that checking and building share their build scripts and macros. The largest group is
-/// linted as it is built, which saves minutes of checking its dependencies.
+/// that checking and building share their build scripts and macros. The largest groups are
+/// linted as they are built, which saves minutes of checking their dependencies.
 fn clippy(project: &Project) -> Result<()> {
     setup::rust_component(project, "clippy", "clippy")?;
     let strictly = ["--all-targets", "--", "-D", "warnings"];
-    let clippy = |packages: &[&str]| project.cargo().arg("clippy").args(packages).args(strictly);
-    lint_by_building(project)?;
-    clippy(&["--package", "xtask"]).run()?;
-    clippy(&["--package", "xtask-bindgen", "--profile", "tools"]).run()?;
+    lint_by_building(project, &[])?;
+    lint_by_building(project, &["--package", "xtask-bindgen", "--profile", "tools"])?;
+    project.cargo().args(["clippy", "--package", "xtask"]).args(strictly).run()?;
     Ok(web::cargo_for_bindings(project, "clippy")?.args(strictly).run()?)
 }
 
@@ -137,10 +136,10 @@ fn linting_cargo(project: &Project) -> Result<Cmd<'_>> {
 }
 
 /// A warning must not stop the build, which later suites need. A second one only repeats them.
-fn lint_by_building(project: &Project) -> Result<()> {
-    let targets = ["--bins", "--tests"];
-    linting_cargo(project)?.arg("build").args(targets).run()?;
-    let repeated = linting_cargo(project)?.args(["build", "--quiet"]).args(targets);
+fn lint_by_building(project: &Project, packages: &[&str]) -> Result<()> {
+    let build = ["build", "--bins", "--tests"];
+    linting_cargo(project)?.args(build).args(packages).run()?;
+    let repeated = linting_cargo(project)?.args(build).args(packages).arg("--quiet");
     ensure!(repeated.read_stderr()?.is_empty(), "clippy has warnings");
     Ok(())
 }
