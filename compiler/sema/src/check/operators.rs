@@ -1,5 +1,6 @@
 //! Unary and binary operators: which operation the types of the operands choose.
 
+use nytrix_base::limits::CHAIN_LINKS;
 use nytrix_base::{Code, Diagnostic, Span};
 use nytrix_syntax::ast::{self, BinaryOp, UnaryOp};
 
@@ -8,9 +9,6 @@ use super::facts::Branches;
 use super::{Checker, literals};
 use crate::tree::{Expr, ExprKind};
 use crate::{FloatType, Group, IntType, Type};
-
-/// A chain goes through a temporary after this many links, so that its tree stays shallow.
-pub(super) const LINKS: usize = 8;
 
 impl Checker<'_, '_> {
     pub(super) fn operations(&mut self, first: &ast::Expr, operations: &[ast::Operation]) -> Expr {
@@ -35,13 +33,14 @@ impl Checker<'_, '_> {
                 }
             };
             rest = &rest[run..];
-            if link % LINKS == 0 && !rest.is_empty() {
+            if link % CHAIN_LINKS == 0 && !rest.is_empty() {
                 left = self.temporary(left, &mut before);
             }
         }
         left.after(before)
     }
 
+    #[inline(never)]
     fn logical(&mut self, first: Expr, operations: &[ast::Operation], span: Span) -> Expr {
         let is_and = operations[0].op == BinaryOp::And;
         let before = self.flow.facts.clone();
@@ -63,6 +62,7 @@ impl Checker<'_, '_> {
         )
     }
 
+    #[inline(never)]
     fn coalesce(&mut self, left: Expr, right: &ast::Expr, span: Span) -> Expr {
         let (mut before, mut flow) = (Vec::new(), Branches::default());
         self.note_nil_test(&left);
@@ -92,6 +92,7 @@ impl Checker<'_, '_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, operand: &ast::Expr, span: Span) -> Expr {
         let value = self.expression(operand);
         match op {

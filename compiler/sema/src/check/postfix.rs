@@ -1,12 +1,12 @@
 //! Chains of calls, members and indexing, and what stands at their head.
 
+use nytrix_base::limits::CHAIN_LINKS;
 use nytrix_base::{Code, Diagnostic, SmolStr, Span, closest};
 use nytrix_syntax::ast::{self, Step, StepKind};
 
 use super::builtins::Builtin;
 use super::coercion::allowing_missing;
 use super::facts::Branches;
-use super::operators::LINKS;
 use super::{Argument, Checker};
 use crate::declarations::TypeScope;
 use crate::entities::Entity;
@@ -67,7 +67,7 @@ impl Checker<'_, '_> {
     fn dotted_declaration(&mut self, base: &ast::Expr, steps: &[Step]) -> Option<(Head, usize)> {
         let mut name =
             base.as_name().filter(|name| self.scopes.find(&name.text).is_none())?.clone();
-        for (step, count) in steps.iter().zip(1..=LINKS) {
+        for (step, count) in steps.iter().zip(1..=CHAIN_LINKS) {
             let StepKind::Member(member) = &step.kind else { break };
             name = ast::Name { text: format!("{name}.{}", member.name).into(), span: step.span };
             if let Some(entity) = self.sema.declared_around(self.module, &name.text) {
@@ -122,7 +122,7 @@ impl Checker<'_, '_> {
     fn follow(&mut self, mut head: Head, steps: &[Step], before: &mut Vec<Expr>) -> Head {
         for (step, link) in steps.iter().zip(1..) {
             head = match self.step(head, step) {
-                Head::Value(value) if link % LINKS == 0 => {
+                Head::Value(value) if link % CHAIN_LINKS == 0 => {
                     Head::Value(self.temporary(value, before))
                 }
                 other => other,
@@ -149,6 +149,7 @@ impl Checker<'_, '_> {
         })
     }
 
+    #[inline(never)]
     fn step_on_value(&mut self, value: Expr, step: &StepKind, span: Span) -> Expr {
         match step {
             StepKind::Member(member) if member.optional => {
@@ -188,6 +189,7 @@ impl Checker<'_, '_> {
     }
 
     /// `Module.name` or `Type.name`.
+    #[inline(never)]
     fn qualified(&mut self, head: Head, name: &ast::Name) -> Head {
         self.probe_qualified(&head, name);
         let error = match head {
@@ -320,6 +322,7 @@ impl Checker<'_, '_> {
         (Callee::Head(callee), arguments)
     }
 
+    #[inline(never)]
     pub(super) fn pipe(&mut self, input: Expr, stage: &ast::Expr, span: Span) -> Expr {
         let mut before = Vec::new();
         if let ast::ExprKind::Postfix(base, steps) = &stage.kind

@@ -29,6 +29,10 @@ pub(super) trait Cursor<'t>: Sized {
     ) -> Parsed<T>;
     /// Runs a rule that may lead back to itself.
     fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T>;
+    /// Runs a rule that reads an operand and then any number of links, such as `+ b` or `.c()`.
+    fn chain<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T>;
+    /// Counts a link of the innermost chain towards the limit on nesting.
+    fn link(&mut self) -> Parsed<()>;
 
     fn ahead(&mut self, count: usize) -> &'t Token {
         let rest = self.rest();
@@ -263,16 +267,36 @@ impl<'t> Cursor<'t> for Input<'t, '_> {
     }
 
     fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
-        if self.state().depth >= limits::NESTING {
-            let message = format!("this is nested more than {} levels deep", limits::NESTING);
-            let error = Diagnostic::error(Code::Limit, self.here().span, message);
-            return self.fail(error.hint("move a part of it into a function or a binding"));
-        }
-        self.state().depth += 1;
-        let parsed = rule(self);
-        self.state().depth -= 1;
+        let outer = self.state().nesting;
+        self.state().nesting = outer.inside();
+        let parsed = check_nesting(self).and_then(|()| rule(self));
+        self.state().nesting = outer.after(self.state().nesting);
         parsed
     }
+
+    fn chain<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let outer = self.state().nesting;
+        self.state().nesting = outer.new_chain();
+        let parsed = rule(self);
+        self.state().nesting = outer.after(self.state().nesting);
+        parsed
+    }
+
+    fn link(&mut self) -> Parsed<()> {
+        self.state().nesting.add_link();
+        check_nesting(self)
+    }
+}
+
+fn check_nesting(input: &mut Input) -> Parsed<()> {
+    if input.state().nesting.is_too_deep() { refuse_nesting(input) } else { Ok(()) }
+}
+
+#[cold]
+fn refuse_nesting(input: &mut Input) -> Parsed<()> {
+    let message = format!("this is nested more than {} levels deep", limits::NESTING);
+    let error = Diagnostic::error(Code::Limit, input.here().span, message);
+    input.fail(error.hint("move a part of it into a function or a binding"))
 }
 
 pub(super) fn name_of(token: &Token) -> Name {

@@ -99,6 +99,7 @@ fn operator(input: &mut Input, level: u16) -> Parsed<(BinaryOp, Span)> {
         );
         return input.fail(error.hint("a power is `^`").replace_with("^"));
     }
+    input.link()?;
     input.mark(Role::Infix);
     Ok((op, input.take().span))
 }
@@ -111,7 +112,7 @@ fn binary<'t>(input: &mut Input<'t, '_>) -> Parsed<Expr> {
         })
     });
     let [a, b, c, d, e, f, g] = levels;
-    let parsed = input.parse(custom(operand).pratt((a, b, c, d, e, f, g)))?;
+    let parsed = input.chain(|input| input.parse(custom(operand).pratt((a, b, c, d, e, f, g))))?;
     if input.state().failed_at.is_some() {
         return Err(EmptyErr::default());
     }
@@ -156,7 +157,7 @@ fn operand(input: &mut Input) -> Parsed<Expr> {
     let is_stage = position > 0 && input.full_slice()[position - 1].kind == Kind::Pipe;
     if is_stage && (input.at(Kind::Dot) || input.at(Kind::OpenBracket)) {
         let piped = Expr { span: input.here().span, kind: ExprKind::Piped };
-        return steps(input, piped);
+        return input.chain(|input| steps(input, piped));
     }
     power(input)
 }
@@ -191,10 +192,7 @@ fn unary(input: &mut Input) -> Parsed<Expr> {
         Kind::Star => (UnaryOp::Deref, unary),
         _ if takes_task && token.is_word("async") => (UnaryOp::Async, unary),
         _ if takes_task && token.is_word("await") => (UnaryOp::Await, unary),
-        _ => {
-            let base = primary(input)?;
-            return steps(input, base);
-        }
+        _ => return input.chain(|input| primary(input).and_then(|base| steps(input, base))),
     };
     input.take();
     let operand = input.nested(operand)?;
@@ -222,6 +220,7 @@ fn steps(input: &mut Input, base: Expr) -> Parsed<Expr> {
             }
             _ => break,
         };
+        input.link()?;
         steps.push(Step { span: input.since(base.span), kind });
     }
     if steps.is_empty() {

@@ -9,6 +9,7 @@ mod declaration;
 mod expression;
 mod meta;
 mod module;
+mod nesting;
 mod primary;
 mod statement;
 mod types;
@@ -18,6 +19,7 @@ use chumsky::input::InputRef;
 use chumsky::prelude::*;
 use nytrix_base::Diagnostic;
 
+use self::nesting::Nesting;
 use crate::ast::Block;
 use crate::{Part, Token, Tokens};
 
@@ -47,7 +49,7 @@ fn run(tokens: &Tokens, bodies: Bodies, outline: Vec<Part>) -> (Block, State) {
         diagnostics: Vec::new(),
         outline,
         failed_at: None,
-        depth: 0,
+        nesting: Nesting::default(),
         context: Context::default(),
         owes_angle: false,
     });
@@ -72,7 +74,7 @@ struct State {
     outline: Vec<Part>,
     /// The position of an error that no block has recovered from yet.
     failed_at: Option<usize>,
-    depth: u32,
+    nesting: Nesting,
     context: Context,
     /// Whether the second half of a `>>` has yet to close a list of types.
     owes_angle: bool,
