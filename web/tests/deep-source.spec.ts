@@ -1,7 +1,7 @@
 // The browser's stack is small and cannot grow. Nesting must meet the compiler's limit before it
 // meets the end of that stack, and long flat code must meet neither.
 
-import { expect, type Page } from "@playwright/test";
+import { chromium, expect, type Page, type Worker as PageWorker } from "@playwright/test";
 import { check } from "nytrix";
 import { test } from "./fixtures.js";
 
@@ -16,6 +16,14 @@ const PRELUDE = "use std.core\nfn same(x) { x }\nmut n = argc()\n";
 
 const NESTED: Record<string, (depth: number) => string> = {
   parentheses: printed(wrap("(n + ", "1", ")")),
+  "operators of every level": printed(wrap("(n || n && n == n < n + n * n & ", "n", " ? 1 : 0)")),
+  "chains to the left": printed(wrap("(", "n", `${" + n".repeat(8)})`)),
+  "method chains": printed(wrap("[", "n", `]${".append(n)".repeat(8)}`)),
+  "method arguments": printed(wrap("[n].append(", "n", ")")),
+  "each loops": wrap("for i in [n] { ", "print(n)", " }"),
+  functions: wrap("fn f() { ", "print(1)", " } f()"),
+  withs: wrap("with ptr p = zalloc(8) { ", "print(n)", " }"),
+  defers: wrap("defer { ", "print(n)", " }"),
   lists: printed(wrap("[", "n", "]")),
   dicts: printed(wrap('{"k": ', "n", "}")),
   calls: printed(wrap("same(", "n", ")")),
@@ -52,14 +60,18 @@ const FLAT: Record<string, string> = {
 /** What came of a program: its output, or its first error. A crash fails the test. */
 type Attempt = { stdout: string } | { error: string };
 
-/** Compiles and runs in a new worker, where the stack is smallest and the code not yet optimized. */
-async function attempt(page: Page, site: string, source: string): Promise<Attempt> {
+const TOO_DEEP = { error: expect.stringContaining("nest") };
+
+/** A worker has the smallest stack. In a new one, the compiler's code is not yet optimized. */
+async function newWorker(page: Page, site: string): Promise<PageWorker> {
+  await page.goto(`${site}tests/page.html`);
   const started = page.waitForEvent("worker");
-  const handle = await page.evaluateHandle(
-    (url) => new Worker(url, { type: "module" }),
-    `${site}dist/index.js`,
-  );
-  const result = await (await started).evaluate(async (text): Promise<Attempt> => {
+  await page.evaluateHandle((url) => new Worker(url, { type: "module" }), `${site}dist/index.js`);
+  return started;
+}
+
+function attempt(worker: PageWorker, source: string): Promise<Attempt> {
+  return worker.evaluate(async (text): Promise<Attempt> => {
     const { compile, run }: typeof import("nytrix") = await import(location.href);
     const build = await compile(text);
     if (!build.ok) {
@@ -71,11 +83,9 @@ async function attempt(page: Page, site: string, source: string): Promise<Attemp
     if (exitCode !== 0) throw new Error(stderr);
     return { stdout };
   }, PRELUDE + source);
-  await handle.evaluate((worker) => worker.terminate());
-  return result;
 }
 
-/** By bisection, and in Node, since each new worker takes most of a second. */
+/** By bisection, and in Node, so that the worker stays new. */
 async function deepestAccepted(nest: (depth: number) => string): Promise<number> {
   let [accepted, refused] = [0, 1024];
   while (refused - accepted > 1) {
@@ -86,25 +96,40 @@ async function deepestAccepted(nest: (depth: number) => string): Promise<number>
   return accepted;
 }
 
-test.beforeEach(({ page, site }) => page.goto(`${site}tests/page.html`));
+async function expectLimit(worker: PageWorker, nest: (depth: number) => string): Promise<void> {
+  const limit = await deepestAccepted(nest);
+  expect(limit).toBeGreaterThanOrEqual(32);
+  expect(await attempt(worker, nest(limit))).toHaveProperty("stdout");
+  expect(await attempt(worker, nest(limit + 1))).toEqual(TOO_DEEP);
+}
 
 for (const [shape, nest] of Object.entries(NESTED)) {
   test(`nested ${shape} compile up to the limit, and are refused beyond it`, async ({
     page,
     site,
   }) => {
-    const tooDeep = { error: expect.stringContaining("nest") };
-    expect(await attempt(page, site, nest(100_000))).toEqual(tooDeep);
-
-    const limit = await deepestAccepted(nest);
-    expect(limit).toBeGreaterThanOrEqual(32);
-    expect(await attempt(page, site, nest(limit))).toHaveProperty("stdout");
-    expect(await attempt(page, site, nest(limit + 1))).toEqual(tooDeep);
+    const worker = await newWorker(page, site);
+    await expectLimit(worker, nest);
+    expect(await attempt(worker, nest(100_000))).toEqual(TOO_DEEP);
   });
 }
 
+// V8 optimizes the compiler after some use, and optimized code has much larger stack frames.
+test("the same holds once the compiler is optimized", async ({ launchOptions, site }) => {
+  const browser = await chromium.launch({ ...launchOptions, args: ["--js-flags=--no-liftoff"] });
+  try {
+    const worker = await newWorker(await browser.newPage(), site);
+    for (const [shape, nest] of Object.entries(NESTED)) {
+      await test.step(shape, () => expectLimit(worker, nest));
+    }
+  } finally {
+    await browser.close();
+  }
+});
+
 for (const [shape, source] of Object.entries(FLAT)) {
   test(`length is no limit: ${shape}`, async ({ page, site }) => {
-    expect(await attempt(page, site, source)).toEqual({ stdout: `${LENGTH}\n` });
+    const worker = await newWorker(page, site);
+    expect(await attempt(worker, source)).toEqual({ stdout: `${LENGTH}\n` });
   });
 }

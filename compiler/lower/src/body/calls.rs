@@ -97,6 +97,7 @@ impl Body<'_, '_, '_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn call(&mut self, call: &Call, is_value_used: bool) -> Operand {
         if self.lowerer.is_adapted(call.function) {
             return self.c_call(call);

@@ -143,6 +143,7 @@ impl Body<'_, '_, '_> {
         )
     }
 
+    #[inline(never)]
     pub(super) fn conditional(
         &mut self,
         branches: &[(Expr, Expr)],

@@ -61,6 +61,20 @@ impl Body<'_, '_, '_> {
     /// Gives a value that converts to `ty`; it is that type already where this saves work.
     fn node(&mut self, expr: &Expr, ty: Type) -> Operand {
         match &expr.kind {
+            ExprKind::Convert(operand) | ExprKind::Borrow(operand) => {
+                self.expression_as(operand, expr.ty)
+            }
+            ExprKind::Call(call) => self.call(call, ty != Type::Nil),
+            ExprKind::Block(statements) => self.block(statements, ty),
+            ExprKind::If(branches, otherwise) => self.conditional(branches, otherwise, ty),
+            _ => self.other_node(expr, ty),
+        }
+    }
+
+    /// Apart from the nodes that pile up in deep code, to keep the stack frame of those small.
+    #[inline(never)]
+    fn other_node(&mut self, expr: &Expr, ty: Type) -> Operand {
+        match &expr.kind {
             ExprKind::Nil
             | ExprKind::Bool(_)
             | ExprKind::Int(_)
@@ -76,9 +90,6 @@ impl Body<'_, '_, '_> {
             ExprKind::Global(global) => self.global(*global, false, expr.span),
             ExprKind::UnsureGlobal(global) => self.global(*global, true, expr.span),
             ExprKind::Function(function) => self.function_value(*function),
-            ExprKind::Convert(operand) | ExprKind::Borrow(operand) => {
-                self.expression_as(operand, expr.ty)
-            }
             ExprKind::Assume(operand) => {
                 let operand = self.expression(operand);
                 self.assume(operand, expr.ty)
@@ -90,7 +101,6 @@ impl Body<'_, '_, '_> {
             ExprKind::Negate(operand) => self.negate(operand),
             ExprKind::Complement(operand) => self.complement(operand),
             ExprKind::Binary(op, operands) => self.binary(*op, operands),
-            ExprKind::Call(call) => self.call(call, ty != Type::Nil),
             ExprKind::CallValue(callee, arguments) => self.call_value(callee, arguments),
             ExprKind::Runtime(name, arguments) => {
                 let arguments = self.all(arguments);
@@ -114,8 +124,6 @@ impl Body<'_, '_, '_> {
                     expr.ty,
                 )
             }
-            ExprKind::Block(statements) => self.block(statements, ty),
-            ExprKind::If(branches, otherwise) => self.conditional(branches, otherwise, ty),
             ExprKind::Try(parts, caught) => self.try_catch(parts, *caught, ty),
             _ => {
                 self.effect(expr);
@@ -125,6 +133,7 @@ impl Body<'_, '_, '_> {
     }
 
     /// The nodes that have no value.
+    #[inline(never)]
     fn effect(&mut self, expr: &Expr) {
         match &expr.kind {
             ExprKind::Write(stream, parts) => self.write(*stream, parts),

@@ -141,23 +141,11 @@ impl Body<'_, '_, '_> {
         self.jump(Target { block, depth: depth.unwrap_or(position + 1 + own) });
     }
 
+    #[inline(never)]
     pub(super) fn block(&mut self, statements: &[Expr], ty: Type) -> Operand {
         let outside = self.scopes.len();
         if self.has_labels {
-            let names = statements.iter().filter_map(|statement| {
-                if let ExprKind::Label(name) = &statement.kind { Some(name) } else { None }
-            });
-            let labels = names
-                .map(|name| Label { name: name.clone(), block: self.ir.add_block(), depth: None })
-                .collect();
-            self.scopes.push(Scope::Labels(labels));
-            // A binding that is jumped over must not keep its value from an earlier pass.
-            for statement in statements {
-                if let ExprKind::Let(local, _) = statement.kind {
-                    let zero = self.zero(self.lowerer.sema.locals[local].ty);
-                    self.set_local(local, zero);
-                }
-            }
+            self.open_labels(statements);
         }
         let mut deferred = Vec::new();
         let mut value = self.nil();
@@ -165,7 +153,7 @@ impl Body<'_, '_, '_> {
             match &statement.kind {
                 ExprKind::Defer(body) => {
                     self.register_cleanup();
-                    deferred.push(body);
+                    deferred.push(&**body);
                 }
                 _ if index + 1 == statements.len() && ty != Type::Nil => {
                     value = self.expression_as(statement, ty)
@@ -174,16 +162,39 @@ impl Body<'_, '_, '_> {
             }
         }
         if !deferred.is_empty() {
-            let (end, slot) =
-                (self.ir.add_block(), self.ir.add_slot(self.lowerer.raw_type(value.ty)));
-            self.ir.set(slot, value.value);
-            self.jump(Target { block: end, depth: outside });
-            deferred.into_iter().rev().for_each(|body| self.run_cleanup(body));
-            self.ir.block = end;
-            value.value = self.ir.get(slot);
+            value = self.run_deferred(deferred, value, outside);
         }
         self.scopes.truncate(outside);
         value
+    }
+
+    #[inline(never)]
+    fn open_labels(&mut self, statements: &[Expr]) {
+        let names = statements.iter().filter_map(|statement| {
+            if let ExprKind::Label(name) = &statement.kind { Some(name) } else { None }
+        });
+        let labels = names
+            .map(|name| Label { name: name.clone(), block: self.ir.add_block(), depth: None })
+            .collect();
+        self.scopes.push(Scope::Labels(labels));
+        // A binding that is jumped over must not keep its value from an earlier pass.
+        for statement in statements {
+            if let ExprKind::Let(local, _) = statement.kind {
+                let zero = self.zero(self.lowerer.sema.locals[local].ty);
+                self.set_local(local, zero);
+            }
+        }
+    }
+
+    /// Ends a block whose value is `value`, and gives that value as it is afterwards.
+    #[inline(never)]
+    fn run_deferred(&mut self, deferred: Vec<&Expr>, value: Operand, outside: usize) -> Operand {
+        let (end, slot) = (self.ir.add_block(), self.ir.add_slot(self.lowerer.raw_type(value.ty)));
+        self.ir.set(slot, value.value);
+        self.jump(Target { block: end, depth: outside });
+        deferred.into_iter().rev().for_each(|body| self.run_cleanup(body));
+        self.ir.block = end;
+        Operand { value: self.ir.get(slot), ..value }
     }
 
     fn set_flag(&mut self, slot: Slot, bits: u64) {

@@ -17,6 +17,7 @@ struct Parts<'w> {
 }
 
 impl Checker<'_, '_> {
+    #[inline(never)]
     pub(super) fn assembly(&mut self, written: &[ast::Argument], span: Span) -> Expr {
         let parts = self.assembler("`asm`", span).and_then(|it| self.parts(it, written, span));
         let Parts { template, constraints, inputs } = match parts {

@@ -11,6 +11,7 @@ use crate::tree::{Expr, ExprKind};
 use crate::{GlobalId, LocalId, Type};
 
 impl Checker<'_, '_> {
+    #[inline(never)]
     pub(super) fn assignment(&mut self, assign: &ast::Assign, span: Span) -> Expr {
         let mut before = Vec::new();
         let stored = match &assign.place.kind {
@@ -124,6 +125,7 @@ impl Checker<'_, '_> {
         self.index(container, index, span)
     }
 
+    #[inline(never)]
     pub(super) fn multiple_assignment(
         &mut self,
         names: &[ast::Name],

@@ -12,6 +12,7 @@ use crate::tree::{Expr, ExprKind};
 use crate::{GlobalId, Type};
 
 impl Checker<'_, '_> {
+    #[inline(never)]
     pub(super) fn local_binding(&mut self, binding: &Binding, out: &mut Vec<Expr>) {
         self.binding(binding, out, |checker, target, ty, value| {
             checker.bind(
@@ -147,6 +148,7 @@ impl Checker<'_, '_> {
     }
 
     /// `with T x = v { body }`
+    #[inline(never)]
     pub(super) fn with(&mut self, syntax: &ast::Scoped, span: Span) -> Expr {
         let (ty, value) = (self.resolve_type(&syntax.ty), self.expression(&syntax.value));
         self.scoped(|checker| {

@@ -44,6 +44,7 @@ impl Checker<'_, '_> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn call_builtin(
         &mut self,
         builtin: Builtin,

@@ -17,6 +17,7 @@ pub(super) struct Callee<'c> {
 }
 
 impl Checker<'_, '_> {
+    #[inline(never)]
     pub(super) fn call(&mut self, callee: Head, mut arguments: Vec<Argument>, span: Span) -> Expr {
         match callee {
             Head::Function(function, closure) => {

@@ -33,6 +33,7 @@ impl Checker<'_, '_> {
         allowing_missing(self.expression(test)).truthy()
     }
 
+    #[inline(never)]
     pub(super) fn conditional(&mut self, syntax: &ast::If, span: Span) -> Expr {
         let (mut branches, mut flow) = (Vec::new(), Branches::default());
         let (mut otherwise, mut scopes) = (syntax.otherwise.as_ref(), 0);
@@ -61,6 +62,7 @@ impl Checker<'_, '_> {
         self.branch(branches, otherwise, span)
     }
 
+    #[inline(never)]
     pub(super) fn ternary(
         &mut self,
         choices: &[(ast::Expr, ast::Expr)],
@@ -78,6 +80,7 @@ impl Checker<'_, '_> {
         self.branch(branches, otherwise, span)
     }
 
+    #[inline(never)]
     pub(super) fn try_catch(&mut self, syntax: &ast::Try, span: Span) -> Expr {
         let mut flow = Branches::default();
         let (facts, body) = self.repeatedly(node(syntax), |checker| {
@@ -99,6 +102,7 @@ impl Checker<'_, '_> {
         )
     }
 
+    #[inline(never)]
     pub(super) fn defer(&mut self, span: Span, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let jumps =
             std::mem::replace(&mut self.frame.jumps, Jumps { in_defer: true, ..Jumps::default() });
@@ -111,6 +115,7 @@ impl Checker<'_, '_> {
         self.error(Code::InvalidJump, span, format!("`{word}` cannot leave a `defer` block"))
     }
 
+    #[inline(never)]
     pub(super) fn return_statement(&mut self, value: Option<&ast::Expr>, span: Span) -> Expr {
         let value = value.map_or(Expr::block(Vec::new(), span), |value| self.expression(value));
         self.return_value(value, "return", span)
@@ -189,6 +194,7 @@ impl Checker<'_, '_> {
         before
     }
 
+    #[inline(never)]
     pub(super) fn label(&mut self, label: &ast::Name) -> Expr {
         if self.is_top_level() {
             return self.error(
@@ -209,6 +215,7 @@ impl Checker<'_, '_> {
         Expr::new(Type::Nil, label.span, ExprKind::Label(label.text.clone()))
     }
 
+    #[inline(never)]
     pub(super) fn goto(&mut self, label: &ast::Name) -> Expr {
         if !self.frame.jumps.labels.contains(&label.text) {
             if self.frame.jumps.in_defer {

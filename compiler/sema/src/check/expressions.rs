@@ -83,6 +83,7 @@ impl Checker<'_, '_> {
         )
     }
 
+    #[inline(never)]
     fn dict(&mut self, entries: &[(ast::Expr, ast::Expr)], span: Span) -> Expr {
         let items: Vec<_> = entries
             .iter()
@@ -100,6 +101,7 @@ impl Checker<'_, '_> {
         Expr::new(Type::DICT, span, ExprKind::Dict(items))
     }
 
+    #[inline(never)]
     fn format(&mut self, parts: &[FormatPart], span: Span) -> Expr {
         let parts = parts.iter().map(|part| match part {
             FormatPart::Text(text) => {
@@ -141,12 +143,14 @@ impl Checker<'_, '_> {
         Expr { span, ..self.sema.evaluate(block, identity, self.module, |_| locals) }
     }
 
+    #[inline(never)]
     fn chosen_branch(&mut self, choice: &ast::Expr) -> Expr {
         let statement = ast::Stmt { span: choice.span, kind: ast::StmtKind::Expr(choice.clone()) };
         let chosen = self.expansion(node(choice), &statement).unwrap_or_default();
         self.scoped(|checker| checker.block_in_scope(&chosen, choice.span))
     }
 
+    #[inline(never)]
     fn table_lookup(&mut self, table: &ast::Name, arguments: &[ast::Argument], span: Span) -> Expr {
         let arguments = self.arguments(arguments);
         match self.sema.lookup_path(self.module, &table.text) {
@@ -158,6 +162,7 @@ impl Checker<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn embed(&mut self, path: &str, span: Span) -> Expr {
         match self.sema.read_embedded(self.module, path, span) {
             Ok(bytes) => Expr::new(Type::Str, span, ExprKind::Str(bytes.into())),
@@ -166,6 +171,7 @@ impl Checker<'_, '_> {
     }
 
     /// `async f(a)` or `async f`.
+    #[inline(never)]
     fn spawn(&mut self, operand: &ast::Expr, span: Span) -> Expr {
         let (callee, written) = self.callee_and_arguments(operand);
         let mut arguments = self.arguments(written);

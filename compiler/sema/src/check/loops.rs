@@ -18,6 +18,7 @@ struct Walk {
 }
 
 impl Checker<'_, '_> {
+    #[inline(never)]
     pub(super) fn while_loop(&mut self, syntax: &ast::Loop, span: Span) -> Expr {
         self.scoped(|checker| {
             let mut before = Vec::new();
@@ -55,6 +56,7 @@ impl Checker<'_, '_> {
         (body, exits.breaks)
     }
 
+    #[inline(never)]
     pub(super) fn each_loop(&mut self, syntax: &ast::Each, span: Span) -> Expr {
         let source = self.expression(&syntax.source);
         self.warn_if_unpacking_is_meant(syntax, &source);
@@ -91,6 +93,7 @@ impl Checker<'_, '_> {
         .after(before)
     }
 
+    #[inline(never)]
     fn warn_if_unpacking_is_meant(&mut self, syntax: &ast::Each, source: &Expr) {
         let (Some(index), ExprKind::Call(call)) = (&syntax.index, &source.unconverted().kind)
         else {
@@ -138,6 +141,7 @@ impl Checker<'_, '_> {
     }
 
     /// The ends of `a..b`, `range(b)` or `range(a, b)`, and whether the last one counts.
+    #[inline(never)]
     fn counted(&mut self, source: Expr) -> Result<(Expr, Expr, bool), Box<Expr>> {
         match source.kind {
             ExprKind::Runtime("range_inclusive", ends)
@@ -169,6 +173,7 @@ impl Checker<'_, '_> {
             && call.arguments.iter().zip(0..).all(is_end)
     }
 
+    #[inline(never)]
     fn counting_walk(
         &mut self,
         (start, stop, inclusive): (Expr, Expr, bool),
@@ -206,6 +211,7 @@ impl Checker<'_, '_> {
         Walk { test, item, bounds }
     }
 
+    #[inline(never)]
     fn indexing_walk(
         &mut self,
         source: Expr,

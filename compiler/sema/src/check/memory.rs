@@ -27,6 +27,7 @@ pub(super) fn has_defaults(layout: &ast::Struct) -> bool {
 }
 
 impl Checker<'_, '_> {
+    #[inline(never)]
     pub(super) fn size_of(&mut self, written: &ast::Type, span: Span) -> Expr {
         let size = match self.resolve_type(written) {
             Type::Record(record, _)
@@ -267,6 +268,7 @@ impl Checker<'_, '_> {
         self.fail(skipped.unwrap_or(Diagnostic::error(Code::UnknownMember, field.span, message)))
     }
 
+    #[inline(never)]
     pub(super) fn layout_guard(&mut self, syntax: &ast::Scoped, span: Span) -> Expr {
         let (ty, value) = (self.resolve_type(&syntax.ty), self.expression(&syntax.value));
         let from = match ty {

@@ -89,6 +89,7 @@ impl Checker<'_, '_> {
     }
 
     /// Reports what the arms miss, and tells whether one of them is sure to run.
+    #[inline(never)]
     fn is_exhaustive(&mut self, coverage: &Coverage, subject: Type, span: Span) -> bool {
         if coverage.everything || coverage.broken {
             return true;
@@ -126,6 +127,7 @@ impl Checker<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn pattern(
         &mut self,
         subject: &Expr,

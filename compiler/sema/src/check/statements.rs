@@ -85,6 +85,7 @@ impl Checker<'_, '_> {
     }
 
     /// Adds at least one node to `out`, the last of which has the statement's value.
+    /// The rules are not inlined here, since this frame is on the stack for each level of nesting.
     pub(super) fn statement(&mut self, statement: &ast::Stmt, out: &mut Vec<Expr>) {
         let span = statement.span;
         let no_value = Expr::block(Vec::new(), span);
@@ -141,6 +142,7 @@ impl Checker<'_, '_> {
         out.push(checked);
     }
 
+    #[inline(never)]
     fn expanded(&mut self, statement: &ast::Stmt, out: &mut Vec<Expr>) {
         if self.sema.may_expand(statement.span) {
             let expansion = self.expansion(node(statement), statement).unwrap_or_default();
@@ -150,6 +152,7 @@ impl Checker<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn local_function(&mut self, syntax: &Rc<ast::Function>, span: nytrix_base::Span) -> Expr {
         if syntax.body.block().is_none() {
             return self.error(
@@ -167,6 +170,7 @@ impl Checker<'_, '_> {
             .wrap(Type::Nil, |closure| ExprKind::Let(local, closure))
     }
 
+    #[inline(never)]
     fn macro_statement(
         &mut self,
         name: &ast::Name,
