@@ -7,5 +7,7 @@
 #[cfg(feature = "wasmtime")]
 pub mod host;
 mod table;
+mod value;
 
 pub use table::{Capability, FORMAT_VERSION, IMPORTS, Import, MODULE, SECTION, Type};
+pub use value::Value;

@@ -3,11 +3,17 @@
 use std::fmt;
 
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use wasmparser::{Parser, Payload};
 use wasmtime::{Engine, ExternType, FuncType, ImportType, ValType};
 
 use super::wasi;
 use crate::{Capability, FORMAT_VERSION, IMPORTS, Import, MODULE, SECTION, Type};
+
+/// The import module of the embedder's own functions.
+pub(super) const HOST: &str = "host";
+/// The one among those that an interruptible module calls now and then.
+pub(super) const POLL: &str = "nytrix:poll";
 
 /// Why a module cannot run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +40,10 @@ impl fmt::Display for Refusal {
                 "the module has format version {version}, and this host runs only up to \
                  {FORMAT_VERSION}; run it with a newer Nytrix, or compile it again with this one"
             ),
-            Self::UnknownImport { module, name } if module == "host" => write!(
+            Self::UnknownImport { name, .. } if name == POLL => {
+                write!(f, "the module is a formula or is interruptible, and runs only in a session")
+            }
+            Self::UnknownImport { module, name } if module == HOST => write!(
                 f,
                 "the module calls the `extern \"host\"` function `{}`, which only a program that \
                  embeds it can supply",
@@ -66,6 +75,14 @@ pub(super) fn check_version(wasm: &[u8]) -> Result<(), Refusal> {
         version: u32,
     }
 
+    match description(wasm)? {
+        Some(Description { version }) if version > FORMAT_VERSION => Err(Refusal::TooNew(version)),
+        _ => Ok(()),
+    }
+}
+
+/// What the module's section says, if it has one.
+pub(super) fn description<T: DeserializeOwned>(wasm: &[u8]) -> Result<Option<T>, Refusal> {
     if !Parser::is_core_wasm(wasm) {
         return Err(Refusal::Malformed("it does not start as WebAssembly does".to_owned()));
     }
@@ -74,16 +91,12 @@ pub(super) fn check_version(wasm: &[u8]) -> Result<(), Refusal> {
         if let Payload::CustomSection(section) = payload
             && section.name() == SECTION
         {
-            let Description { version } =
-                serde_json::from_slice(section.data()).map_err(|error| {
-                    Refusal::Malformed(format!("its `{SECTION}` section is damaged: {error}"))
-                })?;
-            if version > FORMAT_VERSION {
-                return Err(Refusal::TooNew(version));
-            }
+            return serde_json::from_slice(section.data()).map(Some).map_err(|error| {
+                Refusal::Malformed(format!("its `{SECTION}` section is damaged: {error}"))
+            });
         }
     }
-    Ok(())
+    Ok(None)
 }
 
 pub(super) fn check_exports(module: &wasmtime::Module) -> Result<(), Refusal> {

@@ -149,6 +149,15 @@ fn bind(store: &mut Store<State>, import: &'static Import) -> Func {
             },
         );
     }
+    bind_to(store, import, call)
+}
+
+/// An import whose arguments and result are as [`System::call`] has them.
+pub(super) fn bind_to<T: 'static>(
+    store: &mut Store<T>,
+    import: &'static Import,
+    call: fn(Caller<'_, T>, &str, &[u64]) -> wasmtime::Result<u64>,
+) -> Func {
     let ty = admission::function_type(store.engine(), import);
     Func::new(store, ty, move |caller, arguments, results| {
         let bits = |value: &Val| value.i64().or(value.i32().map(i64::from)).unwrap_or(0) as u64;
@@ -170,7 +179,7 @@ fn call(mut caller: Caller<'_, State>, name: &str, arguments: &[u64]) -> wasmtim
     Ok(state.system.call(name, arguments, memory)?)
 }
 
-fn explain(error: &wasmtime::Error) -> Ending {
+pub(super) fn explain(error: &wasmtime::Error) -> Ending {
     if let Some(ending) = error.downcast_ref::<Ending>() {
         return ending.clone();
     }
