@@ -99,11 +99,14 @@ impl Case {
     }
 
     fn build_with(&self, more_flags: &[&str]) -> Result<Build, String> {
+        Ok(Compiler::new().compile(&self.entry, &*self.files, &self.options(more_flags)?))
+    }
+
+    fn options(&self, more_flags: &[&str]) -> Result<nytrix::Options, String> {
         let mut flags = vec!["--nyir-verify"];
         flags.extend(more_flags);
         flags.extend(self.words("flags"));
-        let options = nytrix_cli::compiler_options(&flags)?;
-        Ok(Compiler::new().compile(&self.entry, &*self.files, &options))
+        nytrix_cli::compiler_options(&flags)
     }
 
     pub fn compile(&self, mode: Mode) -> Result<Program, String> {
@@ -113,7 +116,20 @@ impl Case {
     }
 
     pub fn runs(&self, mode: Mode) -> Verdict {
-        let program = self.compile(mode)?;
+        self.runs_as(&self.compile(mode)?, mode)
+    }
+
+    /// Freezes the case, and compiles what is read back from the bytes.
+    pub fn runs_when_frozen(&self, mode: Mode) -> Verdict {
+        let options = self.options(mode.flags)?;
+        let build = Compiler::new().frontend(&self.entry, &*self.files, &options);
+        let bytes = build.frozen.as_ref().ok_or_else(|| rendered(&build))?.to_bytes();
+        let frozen = nytrix::Frozen::from_bytes(&bytes).map_err(|error| error.rendered)?;
+        let build = Compiler::new().compile_frozen(&frozen, &options);
+        self.runs_as(build.program.as_ref().ok_or_else(|| rendered(&build))?, mode)
+    }
+
+    fn runs_as(&self, program: &Program, mode: Mode) -> Verdict {
         let (stdout, stderr) = (Capture::default(), Capture::default());
         let arguments = [self.entry.as_str()].into_iter().chain(self.words("args"));
         let streams = capture::streams(&self.input, &stdout, &stderr);
@@ -122,7 +138,7 @@ impl Case {
         if let Some(scratch) = &scratch {
             system = with_files(system, scratch.path());
         }
-        let status = mode.run(&program, system)?;
+        let status = mode.run(program, system)?;
         self.judge_run(status, &stdout.bytes(), &stderr.text())
     }
 

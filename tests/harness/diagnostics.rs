@@ -9,11 +9,14 @@ use crate::{folders, mode};
 const FOLDER: &str = "tests/diagnostics";
 /// It reports a bug in the compiler, so any source that drew it would be a bug to fix.
 const INTERNAL_ERROR: &str = "E0005";
+/// Only an extension draws it, as `api::extensions` does.
+const FAILED_EXTENSION: &str = "E0007";
 
 /// A test for each code, and for each source that is left over from a code that is gone.
 pub fn tests() -> Vec<Test> {
     let mut sources: Vec<PathBuf> = folders::files_under(FOLDER, "ny");
-    let codes = nytrix::diagnostic_codes().filter(|&code| code != INTERNAL_ERROR);
+    let codes = nytrix::diagnostic_codes()
+        .filter(|code| ![INTERNAL_ERROR, FAILED_EXTENSION].contains(code));
     sources.extend(codes.map(|code| format!("{FOLDER}/{code}.ny").into()));
     sources.sort();
     sources.dedup();

@@ -1,6 +1,7 @@
 //! Every test that crosses crates, in one binary so that wasmtime is linked once.
 //! `docs/testing.md` says what the suites are and how to add to them.
 
+mod api;
 mod backends;
 mod capture;
 mod case;
@@ -75,6 +76,7 @@ fn main() -> ExitCode {
         ("formatter", formatter::tests()),
         ("rough_input", rough_input::tests()),
         ("embedding", embedding::tests()),
+        ("api", api::tests()),
         ("import_table", import_table::tests()),
         ("headers", headers::tests()),
         ("host", host::tests()),

@@ -12,7 +12,7 @@ use crate::project::Project;
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// Debian's packages, each with a program or a file that shows that it is installed.
-const NATIVE_TOOLS: [(&str, &str); 7] = [
+const NATIVE_TOOLS: [(&str, &str); 8] = [
     ("clang-19", "clang-19"),
     ("lld-19", "lld-19"),
     ("llvm-19", "llvm-mc-19"),
@@ -20,6 +20,7 @@ const NATIVE_TOOLS: [(&str, &str); 7] = [
     ("gcc-aarch64-linux-gnu", "aarch64-linux-gnu-gcc"),
     ("libc6-dev-arm64-cross", "/usr/aarch64-linux-gnu/lib/libc.so"),
     ("gdb", "gdb"),
+    ("valgrind", "valgrind"),
 ];
 
 /// A tool that is not there and could not be installed.

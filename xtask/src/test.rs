@@ -123,7 +123,7 @@ fn biome(project: &Project) -> Result<()> {
 fn clippy(project: &Project) -> Result<()> {
     setup::rust_component(project, "clippy", "clippy")?;
     let strictly = ["--all-targets", "--", "-D", "warnings"];
-    lint_by_building(project, &[])?;
+    lint_by_building(project, &["--lib"])?;
     lint_by_building(project, &["--package", "xtask-bindgen", "--profile", "tools"])?;
     project.cargo().args(["clippy", "--package", "xtask"]).args(strictly).run()?;
     Ok(web::cargo_for_bindings(project, "clippy")?.args(strictly).run()?)

@@ -21,6 +21,8 @@ codes! {
     Limit = "E0003",
     Unsupported = "E0004",
     Internal = "E0005",
+    Frozen = "E0006",
+    Extension = "E0007",
 
     Unterminated = "E0101",
     StrayCharacter = "E0102",

@@ -1,5 +1,8 @@
 //! How the compiler asks its caller for files.
 
+/// How a frozen module starts. No text does.
+pub const FROZEN_MARK: &[u8] = b"\x89NYM";
+
 /// The files that a build may read. Paths use `/`.
 pub trait Files {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;

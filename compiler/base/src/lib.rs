@@ -12,7 +12,7 @@ mod target;
 
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Severity};
-pub use files::{Files, ReadError};
+pub use files::{FROZEN_MARK, Files, ReadError};
 pub use smol_str::SmolStr;
 pub use sort::sort_by_key;
 pub use source::{FileId, LineMark, Position, SourceFile, SourceMap, Span};

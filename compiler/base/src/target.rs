@@ -129,6 +129,19 @@ impl Target {
         }
     }
 
+    /// What a program learns by asking for `os`, `arch` or a guard. Any other question, as that
+    /// of a C header, has an answer of its own on each target.
+    #[doc(hidden)]
+    pub fn answer(self, question: &str) -> &'static str {
+        match (question, self.guard(question)) {
+            ("os", _) => self.os().name(),
+            ("arch", _) => self.arch().name(),
+            (_, Some(true)) => "true",
+            (_, Some(false)) => "false",
+            (_, None) => self.name(),
+        }
+    }
+
     /// The value of a platform guard such as `linux`, or `None` if `name` is not one.
     #[doc(hidden)]
     pub fn guard(self, name: &str) -> Option<bool> {

@@ -57,6 +57,13 @@ impl Command {
         line.parse().map(Self::Run)
     }
 
+    pub(crate) fn cleans_cache(&self) -> bool {
+        match self {
+            Self::Run(flags) | Self::Test { run_flags: flags, .. } => flags.build.clean_cache,
+            _ => false,
+        }
+    }
+
     /// The flags that are not its own are for each run of a test.
     fn test(mut line: Line) -> clap::error::Result<Self> {
         let is_own = |flag: &Vec<OsString>| {
@@ -64,7 +71,8 @@ impl Command {
             matches!(name, Some(b"--pattern" | b"--help" | b"-h"))
         };
         let others: Vec<_> = line.flags.extract_if(.., |flag| !is_own(flag)).collect();
-        let words = others.concat();
+        let mut words = others.concat();
+        words.retain(|word| word != "--clean-cache");
         let (flags, run_flags) = (line.parse()?, Line { flags: others, ..Line::new() }.parse()?);
         Ok(Self::Test { flags, run_flags, words })
     }

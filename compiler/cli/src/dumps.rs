@@ -16,14 +16,15 @@ impl DumpFlags {
         request.nyir_per_pass = self.nyir_dump_passes.is_some();
         request.nyir = self.nyir_dump.is_some();
         request.cfg = self.nyir_dump_cfg.is_some();
-        request.passes = self.nyir_dump_stats.is_some();
+        request.passes = self.nyir_dump_stats.is_some() || self.trace_json.is_some();
         request.remarks = self.remarks.is_some();
         request.llvm = self.dump_llvm || self.emit_ir.is_some();
         request
     }
 
     pub(crate) fn any(&self) -> bool {
-        self.with_texts(&Build::default()).iter().any(|(flag, _)| flag.is_some())
+        let has_text = self.with_texts(&Build::default()).iter().any(|(flag, _)| flag.is_some());
+        has_text || self.trace_json.is_some()
     }
 
     /// Writes each dump that was asked for and that the build got far enough to make.
@@ -35,6 +36,9 @@ impl DumpFlags {
                 }
                 output::write(path.as_deref(), text.as_bytes(), sources)?;
             }
+        }
+        if let Some(path) = &self.trace_json {
+            output::write(Some(path), crate::trace::json(build).as_bytes(), sources)?;
         }
         if let Some(llvm) = &build.dumps.llvm {
             if self.dump_llvm {

@@ -17,6 +17,10 @@ const NO_ORACLE: [&str; 4] = ["output", "emit_only", "emit_wat", "nyir_run"];
 /// The flags that run no code in memory.
 const NOT_IN_MEMORY: [&str; 5] = ["run", "output", "emit_asm", "emit_only", "jit"];
 
+/// The flags for what comes after the front end.
+const NOT_FROZEN: [&str; 7] =
+    ["run", "emit_wat", "emit_asm", "emit_only", "libraries", "library_folders", "interactive"];
+
 const USAGE: &str = "\
 ny [FLAGS] FILE [ARGS]...
        ny [FLAGS] -c CODE [ARGS]...
@@ -35,7 +39,7 @@ ny [FLAGS] FILE [ARGS]...
 #[command(args_override_self = true)]
 #[command(after_help = "Flags go before FILE. A long flag takes one dash or two.")]
 pub(crate) struct RunFlags {
-    /// A source file, a compiled .wasm module, or - for standard input; then the program's arguments
+    /// A source file, a .nym or .wasm module, or - for standard input; then the program's arguments
     #[arg(value_name = "FILE [ARGS]")]
     pub(crate) operands: Vec<OsString>,
     /// Take the program from CODE instead of a file
@@ -107,6 +111,15 @@ pub(crate) struct BuildFlags {
     /// Print the module as WebAssembly text instead of running it; with -o, write that text
     #[arg(long)]
     pub(crate) emit_wat: bool,
+    /// With -o, write a frozen module, which compiles for many targets without its source
+    #[arg(long, requires = "output", conflicts_with_all = NOT_FROZEN)]
+    pub(crate) freeze: bool,
+    /// Neither use nor keep an earlier build
+    #[arg(long)]
+    no_cache: bool,
+    /// Remove all the builds that were kept
+    #[arg(long)]
+    pub(crate) clean_cache: bool,
 }
 
 #[derive(Debug, Args)]
@@ -226,6 +239,9 @@ pub(crate) struct DumpFlags {
     /// LLVM IR, to PATH
     #[arg(long, value_name = "PATH")]
     pub(crate) emit_ir: Option<PathBuf>,
+    /// The stages, times, passes and diagnostics of the build, as JSON
+    #[arg(long, value_name = "PATH")]
+    pub(crate) trace_json: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]
@@ -293,6 +309,18 @@ enum Mode {
 impl RunFlags {
     pub(crate) fn wants_prompt(&self) -> bool {
         self.interactive || (self.code.is_none() && self.operands.is_empty())
+    }
+
+    pub(crate) fn only_cleans_cache(&self) -> bool {
+        self.build.clean_cache && self.wants_prompt() && !self.interactive
+    }
+
+    /// The cache has only finished code, and whoever watches a build wants it to happen.
+    pub(crate) fn may_use_cache(&self) -> bool {
+        let Self { build, native, dumps, debugging, .. } = self;
+        let shows_text = build.emit_wat || native.emit_asm || dumps.any() || dumps.dump_llvm;
+        let needs_nyir = debugging.nyir_run || debugging.has_oracle() || debugging.dump_on_error;
+        !(build.no_cache || shows_text || dumps.emit_ir.is_some() || needs_nyir || debugging.time)
     }
 
     pub(crate) fn options(&self, target: Target) -> Options {

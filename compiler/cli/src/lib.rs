@@ -3,6 +3,7 @@
 //! This is a library only so that the test suite can run cases the way `ny` does. The command line
 //! is the stable interface; these items are not.
 
+mod cache;
 mod check;
 mod command_line;
 mod doc;
@@ -27,6 +28,7 @@ mod sources;
 mod targets;
 mod test;
 mod timings;
+mod trace;
 
 use std::path::PathBuf;
 use std::{env, process, thread};
@@ -68,7 +70,12 @@ pub fn main_also_linking(executable: Option<PathBuf>) -> ! {
 }
 
 fn execute(executable: Option<PathBuf>) -> Result<i32, Error> {
-    match Command::parse(env::args_os().skip(1))? {
+    let command = Command::parse(env::args_os().skip(1))?;
+    if command.cleans_cache() {
+        cache::clean()?;
+    }
+    match command {
+        Command::Run(flags) if flags.only_cleans_cache() => Ok(0),
         Command::Run(flags) if flags.wants_prompt() => repl::repl(&flags),
         Command::Run(flags) => run::run(&flags, Plan::new(&flags)?.also_linking(executable)),
         Command::Lsp(flags) => lsp::lsp(&flags),

@@ -21,6 +21,7 @@ pub(crate) struct Plan {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Product {
     Module,
+    Frozen,
     Wat,
     Assembly,
     Native(Artifact),
@@ -40,10 +41,14 @@ impl Plan {
     pub(crate) fn new(flags: &RunFlags) -> Result<Self, Error> {
         let target = target(flags)?;
         let product = product(flags, target);
+        if product == Some(Product::Frozen) && !flags.build.freeze {
+            return Err(Error::usage("an output that ends in `.nym` needs `--freeze`"));
+        }
         let runs = flags.native.run || (product.is_none() && !flags.build.emit_only);
         let engine = runs.then(|| engine(flags, target)).transpose()?;
         let destination = flags.build.output.clone();
-        let is_binary = matches!(product, Some(Product::Module | Product::Native(_)));
+        let is_binary =
+            matches!(product, Some(Product::Module | Product::Frozen | Product::Native(_)));
         let is_printed = destination.as_ref().is_some_and(|path| path.as_os_str() == "-");
         if is_binary && is_printed && io::stdout().is_terminal() {
             let advice = "redirect it, or use `--emit-asm` or `--emit-wat`";
@@ -82,6 +87,7 @@ fn target(flags: &RunFlags) -> Result<Target, Error> {
             Some(host) => return Ok(host),
             None => format!("{flag} needs `--target`, since ny has no backend for this machine"),
         },
+        (None, None, None) if flags.build.freeze => return Ok(default_target()),
         (None, None, None) if flags.build.output.is_some() => match Target::host() {
             Some(host) => return Ok(host),
             None => "ny has no backend for this machine; end the output's name in `.wasm`".into(),
@@ -130,7 +136,10 @@ pub(crate) fn first_given<const N: usize>(
 }
 
 fn product(flags: &RunFlags, target: Target) -> Option<Product> {
-    if flags.build.emit_wat {
+    let extension = flags.build.output.as_ref().and_then(|path| path.extension());
+    if flags.build.freeze || extension.is_some_and(|it| it == "nym") {
+        Some(Product::Frozen)
+    } else if flags.build.emit_wat {
         Some(Product::Wat)
     } else if flags.native.emit_asm {
         Some(Product::Assembly)

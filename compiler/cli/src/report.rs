@@ -81,7 +81,7 @@ fn compact(diagnostic: &Diagnostic) -> String {
     line + "\n"
 }
 
-fn as_json(diagnostic: &Diagnostic) -> Value {
+pub(crate) fn as_json(diagnostic: &Diagnostic) -> Value {
     let related = diagnostic
         .related
         .iter()

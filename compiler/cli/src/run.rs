@@ -13,7 +13,7 @@ use crate::flags::RunFlags;
 use crate::native::{Workshop, memory};
 use crate::plan::{self, Engine, Plan, Product};
 use crate::timings::Timings;
-use crate::{Error, interpret, oracle, output, postmortem, report, test};
+use crate::{Error, cache, interpret, oracle, output, postmortem, report, test};
 
 /// Gives the exit status.
 pub(crate) fn run(flags: &RunFlags, plan: Plan) -> Result<i32, Error> {
@@ -53,7 +53,7 @@ impl Job<'_> {
         let flags = self.flags;
         let options = flags.options(self.plan.target);
         let files = DiskFiles::with_entry(entry);
-        let compile = AssertUnwindSafe(|| Compiler::new().compile(&self.name, &files, &options));
+        let compile = AssertUnwindSafe(|| self.build(&files, &options));
         let build = panic::catch_unwind(compile).unwrap_or_else(|bug| {
             self.dump_on_error(&files, &Dumps::default());
             panic::resume_unwind(bug)
@@ -69,6 +69,16 @@ impl Job<'_> {
             self.dump_on_error(&files, &build.dumps);
         }
         status
+    }
+
+    fn build(&self, files: &DiskFiles, options: &Options) -> Build {
+        if self.plan.product == Some(Product::Frozen) {
+            Compiler::new().frontend(&self.name, files, options)
+        } else if self.flags.may_use_cache() {
+            cache::compile(&self.name, files, options)
+        } else {
+            Compiler::new().compile(&self.name, files, options)
+        }
     }
 
     fn report_times(&self) {
@@ -92,10 +102,13 @@ impl Job<'_> {
         options: &Options,
         files: &DiskFiles,
     ) -> Result<i32, Error> {
+        let destination = self.plan.destination.as_deref();
+        if let Some(frozen) = &build.frozen {
+            return output::write(destination, &frozen.to_bytes(), files).map(|()| 0);
+        }
         let program = build.program.as_ref().ok_or(Error::Rejected)?;
         let will_run = self.plan.engine.is_some();
         let mut workshop = Workshop::new(program, options, &self.flags.native, will_run);
-        let destination = self.plan.destination.as_deref();
         let write_text = |text: &Option<String>| {
             output::write(destination, text.as_deref().unwrap_or_default().as_bytes(), files)
         };
@@ -111,7 +124,7 @@ impl Job<'_> {
             Some(Product::Native(artifact)) => {
                 self.timings.measure("link", || workshop.write(artifact, destination, files))?;
             }
-            None => {}
+            Some(Product::Frozen) | None => {}
         }
         self.plan.engine.map_or(Ok(0), |engine| self.start(engine, program, workshop))
     }

@@ -4,7 +4,7 @@ use nytrix_nyir::interpreter::{self, Host, Outcome};
 pub use nytrix_opt::{Counts, PassReport};
 
 use crate::backends::Emitted;
-use crate::{Diagnostic, Library, Stage};
+use crate::{Diagnostic, Frozen, Library, Stage};
 
 /// The result of compiling or checking a program.
 #[derive(Debug, Default)]
@@ -14,6 +14,8 @@ pub struct Build {
     pub diagnostics: Vec<Diagnostic>,
     /// Absent after an error, and from [`Compiler::check`](crate::Compiler::check).
     pub program: Option<Program>,
+    /// What [`Compiler::frontend`](crate::Compiler::frontend) gives, unless there is an error.
+    pub frozen: Option<Frozen>,
     pub dumps: Dumps,
     /// One entry for each pass that ran, in order, if they were asked for.
     pub passes: Vec<PassReport>,

@@ -47,6 +47,10 @@ pub struct Fix {
 }
 
 impl Diagnostic {
+    pub(crate) fn unplaced(diagnostic: &nytrix_base::Diagnostic) -> Self {
+        Self::new(diagnostic, &SourceMap::default())
+    }
+
     pub(crate) fn new(diagnostic: &nytrix_base::Diagnostic, sources: &SourceMap) -> Self {
         let locate = |span| Location::new(span, sources);
         Self {
@@ -65,6 +69,14 @@ impl Diagnostic {
         }
     }
 }
+
+impl std::fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(self.rendered.trim_end())
+    }
+}
+
+impl std::error::Error for Diagnostic {}
 
 impl Location {
     pub(crate) fn new(span: Span, sources: &SourceMap) -> Self {

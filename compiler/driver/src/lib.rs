@@ -16,28 +16,45 @@ mod build;
 mod c_header;
 #[cfg(feature = "native")]
 mod c_names;
+mod compiler;
 mod comptime;
 mod diagnostic;
+#[cfg(feature = "sessions")]
+mod evaluate;
+mod extension;
 mod formatting;
+mod frozen;
 mod inspection;
+mod linked;
 mod options;
 mod pipeline;
 #[cfg(feature = "prompt")]
 #[doc(hidden)]
 pub mod prompt;
+mod remembered;
 mod stages;
+#[cfg(feature = "cache")]
+#[doc(hidden)]
+pub mod stored;
 
 pub use build::{Build, Counts, Dumps, PassReport, Program};
+pub use compiler::Compiler;
 pub use diagnostic::{Diagnostic, Fix, Location, Severity};
+#[cfg(feature = "sessions")]
+pub use evaluate::{EvaluateError, evaluate};
+pub use extension::{Event, Extension, Node, Replacement};
 pub use formatting::format;
+pub use frozen::{Assumptions, Frozen};
 pub use inspection::{Completion, Hover, Inspection};
+#[cfg(feature = "sessions")]
+pub use nytrix_host_imports::host::{Session, SessionError, SessionOptions, Stream};
+pub use nytrix_host_imports::{Capability, Value};
 #[cfg(feature = "native")]
 pub use nytrix_native::{LoadError, Loaded};
 pub use nytrix_sema::CLibrary as Library;
 pub use options::{
     Backend, DumpRequest, Files, MemoryFiles, OptLevel, Options, Ownership, ReadError, Target,
 };
-pub use pipeline::Compiler;
 pub use stages::Stage;
 
 /// Running a [`Program`] without a WebAssembly engine.

@@ -47,6 +47,12 @@ pub struct Options {
     /// For a native target, make a library and not a program. Its C functions are those of the
     /// entry file's `module` list.
     pub library: bool,
+    /// Makes a formula of the entry file: each run of a session gives these names their values,
+    /// and gets that of the last expression. Each is a name and a type.
+    pub bindings: Option<Vec<(String, String)>>,
+    /// On wasm32, lets a session keep a limit on time. The module then runs only in a session. A
+    /// formula is always made so.
+    pub interruptible: bool,
     pub opt_level: OptLevel,
     /// Whatever the level, run O3 with more inlining and specialization across the whole program.
     pub whole_program: bool,

@@ -1,139 +1,179 @@
 //! The way from source to a module, top to bottom.
 
-use nytrix_base::{Code, FileId};
+use nytrix_base::{Code, FileId, ReadError};
 use nytrix_lower::{Lowerer, Purpose};
 use nytrix_nyir::{FuncId, Module, text};
 use nytrix_opt::{Capabilities, Observe, Preset, Remark};
 use nytrix_sema::{FunctionId, Library, Sema, Settings};
 
 use crate::comptime::Interpreter;
+use crate::extension::{Event, Hooks};
+use crate::linked::Linked;
 use crate::stages::Collector;
-use crate::{Build, Diagnostic, Files, Inspection, Options, Ownership, Program, backends};
+use crate::{Build, Diagnostic, Files, Frozen, Options, Ownership, Program, backends};
 
-/// Keeps what it has parsed of the library, so later builds are faster than the first. Builds share
-/// nothing else.
-#[derive(Default)]
-pub struct Compiler {
-    library: Library,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    Check,
+    Freeze,
+    Compile,
 }
 
-impl Compiler {
-    pub fn new() -> Self {
-        Self::default()
+/// One build.
+pub(crate) struct Job<'a> {
+    pub build: Build,
+    pub library: &'a Library,
+    pub extensions: &'a [Box<dyn Hooks>],
+    pub options: &'a Options,
+    pub is_observed: bool,
+    stage: &'static str,
+    stage_start: f64,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(
+        library: &'a Library,
+        extensions: &'a [Box<dyn Hooks>],
+        options: &'a Options,
+    ) -> Self {
+        let build = Build::default();
+        Self { build, library, extensions, options, is_observed: true, stage: "", stage_start: 0.0 }
     }
 
-    /// Compiles the program that starts in the file `entry`.
-    pub fn compile(&mut self, entry: &str, files: &dyn Files, options: &Options) -> Build {
-        self.build(entry, files, options, true)
-    }
-
-    /// Finds the program's errors and warnings, and makes no code.
-    pub fn check(&mut self, entry: &str, files: &dyn Files, options: &Options) -> Build {
-        self.build(entry, files, options, false)
-    }
-
-    /// Tells what stands at a byte offset of the file `path`, even in a program with errors.
-    pub fn inspect(
+    pub fn start_from_source(
         &mut self,
         entry: &str,
+        contents: Result<Vec<u8>, ReadError>,
         files: &dyn Files,
-        path: &str,
-        offset: usize,
-    ) -> Inspection {
-        let files = nytrix_ide::Unfinished::new(files, path, offset);
-        let mut sema = Sema::new(
-            &self.library,
-            &files,
-            &Interpreter { verify: false },
-            settings(&Options::default()),
-        );
-        Inspection::new(nytrix_ide::inspect(&mut sema, entry, &files), &sema.sources)
+        goal: Goal,
+    ) {
+        if goal == Goal::Freeze {
+            self.build.frozen = self.freeze(entry, &contents, files);
+        } else if let Some(linked) = self.front_end(entry, contents, files, goal) {
+            self.build.program = self.back_end(linked);
+        }
     }
 
-    /// Lends a tool a checker that has read nothing yet.
-    #[cfg(feature = "editor")]
-    #[doc(hidden)]
-    pub fn with_sema(&self, files: &dyn Files, options: &Options, task: &mut dyn FnMut(&mut Sema)) {
-        let evaluator = Interpreter { verify: false };
-        task(&mut Sema::new(&self.library, files, &evaluator, settings(options)));
-    }
-
-    fn build(&self, entry: &str, files: &dyn Files, options: &Options, makes_code: bool) -> Build {
-        let mut job = Job {
-            build: Build::default(),
-            options,
-            last_time: options.clock.map_or(0.0, |clock| clock()),
-        };
-        let evaluator = Interpreter { verify: options.verify };
-        let mut sema = Sema::new(&self.library, files, &evaluator, settings(options));
-        let is_loaded = sema.load(entry);
-        job.finished("parse");
-        job.dump_syntax(&sema);
-        if is_loaded {
-            let start = sema.check();
-            job.finished("check");
-            if makes_code && !sema.has_errors() {
-                job.build.program = job.generate(&mut sema, start);
+    pub fn start_from_frozen(&mut self, module: &Frozen, goal: Goal) {
+        self.begin("verify");
+        let linked = module.thaw(self.options).map_err(|error| self.report(&error)).ok();
+        self.end(linked.is_some());
+        match (linked, goal) {
+            (None, _) | (_, Goal::Check) => {}
+            (Some(_), Goal::Freeze) => self.build.frozen = Some(module.clone()),
+            (Some(mut linked), Goal::Compile) => {
+                linked.module = nytrix_opt::relink(linked.module, preset(self.options));
+                self.build.dumps.raw_nyir =
+                    self.options.dumps.raw_nyir.then(|| text::print(&linked.module));
+                self.build.program = self.back_end(linked);
             }
         }
-        job.build.diagnostics =
-            sema.diagnostics().iter().map(|found| Diagnostic::new(found, &sema.sources)).collect();
-        job.build
     }
-}
 
-pub(crate) fn settings(options: &Options) -> Settings {
-    Settings {
-        target: options.target,
-        library: options.library && options.target.is_native(),
-        assembler: backends::assembler(options),
-        strict_types: options.strict_types || options.safe_mode,
-        ownership: if options.safe_mode { Ownership::Deny } else { options.ownership },
-        prove_accesses: options.safe_mode,
-    }
-}
-
-struct Job<'a> {
-    build: Build,
-    options: &'a Options,
-    last_time: f64,
-}
-
-impl Job<'_> {
-    fn finished(&mut self, stage: &'static str) {
-        if let Some(now) = self.options.clock.map(|clock| clock()) {
-            self.build.timings.push((stage, now - std::mem::replace(&mut self.last_time, now)));
+    /// Gives nothing after an error, or if the goal is only to check.
+    pub fn front_end(
+        &mut self,
+        entry: &str,
+        contents: Result<Vec<u8>, ReadError>,
+        files: &dyn Files,
+        goal: Goal,
+    ) -> Option<Linked> {
+        let (options, extensions) = (self.options, self.extensions);
+        if options.bindings.is_some() && options.target != crate::Target::Wasm32 {
+            let message = format!("bindings are not available on {}", options.target.name());
+            let error = nytrix_base::Diagnostic::unplaced(Code::Unsupported, message);
+            self.report(&error.hint("a session runs a module for wasm32"));
+            return None;
         }
+        self.begin("parse");
+        let evaluator = Interpreter { verify: options.verify };
+        let rewrite = |path: &str, text| {
+            extensions.iter().try_fold(text, |text, hooks| hooks.rewrite_source(path, text))
+        };
+        let mut sema = Sema::new(self.library, files, &evaluator, settings(options));
+        sema.rewrite = Some(&rewrite);
+        let is_loaded = sema.load_from(entry, contents)
+            && options.bindings.as_ref().is_none_or(|bindings| sema.load_bindings(bindings));
+        self.end(is_loaded);
+        self.dump_syntax(&sema);
+
+        let mut linked = None;
+        if is_loaded {
+            self.begin("check");
+            let start = sema.check();
+            self.end(!sema.has_errors());
+            if goal != Goal::Check && !sema.has_errors() {
+                self.begin("lower");
+                linked = self.lower(&mut sema, start);
+                self.end(linked.is_some());
+            }
+        }
+        self.build.diagnostics =
+            sema.diagnostics().iter().map(|found| Diagnostic::new(found, &sema.sources)).collect();
+        linked
     }
 
-    fn generate(&mut self, sema: &mut Sema, start: FunctionId) -> Option<Program> {
-        let (options, dumps) = (self.options, self.options.dumps);
-        if dumps.raw_nyir {
+    fn lower(&mut self, sema: &mut Sema, start: FunctionId) -> Option<Linked> {
+        let options = self.options;
+        if options.dumps.raw_nyir {
             let mut unlinked = new_lowerer(sema, start, options);
             unlinked.define_program();
             self.build.dumps.raw_nyir = Some(text::print(&unlinked.module));
         }
-        let preset = Preset {
-            level: options.opt_level,
-            whole_program: options.whole_program,
-            capabilities: Capabilities { vectors: !options.no_simd },
-        };
         let mut lowerer = new_lowerer(sema, start, options);
-        let mut module = link(&mut lowerer, preset);
-        module.interface = lowerer.interface(&module);
+        let mut module = link(&mut lowerer, preset(options));
+        let description = lowerer.describe(&module);
         backends::adapt_to_c(&mut lowerer, &mut module, options);
         let file_names = lowerer.file_names;
         lowerer.errors.into_iter().for_each(|error| sema.report(error));
         let c_header = backends::c_header(sema, &module);
-        self.finished("lower");
         if sema.has_errors() {
             return None;
         }
+        let mut linked = Linked {
+            target: options.target,
+            module,
+            description,
+            file_names,
+            libraries: std::mem::take(&mut sema.c_libraries),
+            c_header,
+            questions: std::mem::take(&mut sema.questions),
+        };
+        for hooks in self.extensions {
+            hooks.rewrite_nyir(&mut linked).map_err(|error| sema.report(*error)).ok()?;
+        }
+        Some(linked)
+    }
 
+    fn back_end(&mut self, linked: Linked) -> Option<Program> {
+        let Linked { mut module, file_names, libraries, c_header, .. } = linked;
+        module.interface = linked.description.members();
+
+        self.begin("optimize");
+        let mut preset = preset(self.options);
+        preset.interruptible |= linked.description.formula.is_some();
+        let stages = self.optimize(&mut module, preset, &file_names);
+        self.end(stages.is_ok());
+        let stages = stages.map_err(|fault| self.report(&internal_error(&fault))).ok()?;
+
+        self.begin("emit");
+        let code = backends::emit(&module, self.options, &mut self.build.dumps);
+        self.end(code.is_ok());
+        let code = code.map_err(|error| self.report(&error)).ok()?;
+        Some(Program { module, code, stages: stages.into_stages(), libraries, c_header })
+    }
+
+    fn optimize(
+        &mut self,
+        module: &mut Module,
+        preset: Preset,
+        file_names: &[String],
+    ) -> Result<Collector, String> {
+        let (options, dumps) = (self.options, self.options.dumps);
         let stages = Collector::default();
         let keep_stage = |name, module: &Module| stages.add(name, module);
         if options.keep_stages {
-            keep_stage("lowering", &module);
+            keep_stage("lowering", module);
         }
         let observe = Observe {
             verify: options.verify,
@@ -143,20 +183,35 @@ impl Job<'_> {
             clock: options.clock,
             inspect: options.keep_stages.then_some(&keep_stage),
         };
-        let outcome = nytrix_opt::run(&mut module, &preset.passes(), observe);
-        let outcome = outcome.map_err(|fault| sema.report(internal_error(&fault))).ok()?;
-        self.finished("optimize");
+        let outcome = nytrix_opt::run(module, &preset.passes(), observe)?;
         self.build.passes = outcome.reports;
-        self.build.dumps.remarks =
-            dumps.remarks.then(|| list_remarks(outcome.remarks, &file_names));
-        self.build.dumps.nyir = dumps.nyir.then(|| text::print(&module));
-        self.build.dumps.cfg = dumps.cfg.then(|| text::print_cfg(&module));
+        self.build.dumps.remarks = dumps.remarks.then(|| list_remarks(outcome.remarks, file_names));
+        self.build.dumps.nyir = dumps.nyir.then(|| text::print(module));
+        self.build.dumps.cfg = dumps.cfg.then(|| text::print_cfg(module));
+        Ok(stages)
+    }
 
-        let code = backends::emit(&module, options, &mut self.build.dumps);
-        let code = code.map_err(|error| sema.report(error)).ok()?;
-        self.finished("emit");
-        let libraries = std::mem::take(&mut sema.c_libraries);
-        Some(Program { module, code, stages: stages.into_stages(), libraries, c_header })
+    /// For an error that has no place in the source. Such errors come first.
+    pub fn report(&mut self, error: &nytrix_base::Diagnostic) {
+        self.build.diagnostics.insert(0, Diagnostic::unplaced(error));
+    }
+
+    pub fn begin(&mut self, stage: &'static str) {
+        self.announce(Event::Started { stage });
+        (self.stage, self.stage_start) = (stage, self.options.clock.map_or(0.0, |clock| clock()));
+    }
+
+    pub fn end(&mut self, succeeded: bool) {
+        if let Some(clock) = self.options.clock {
+            self.build.timings.push((self.stage, clock() - self.stage_start));
+        }
+        self.announce(Event::Finished { stage: self.stage, succeeded });
+    }
+
+    fn announce(&self, event: Event) {
+        if self.is_observed {
+            self.extensions.iter().for_each(|hooks| hooks.observe(event));
+        }
     }
 
     fn dump_syntax(&mut self, sema: &Sema) {
@@ -177,6 +232,26 @@ impl Job<'_> {
                 nytrix_syntax::parse(&tokens, nytrix_syntax::Bodies::Parse).0.statements
             )
         });
+    }
+}
+
+pub(crate) fn settings(options: &Options) -> Settings {
+    Settings {
+        target: options.target,
+        library: options.library && options.target.is_native(),
+        assembler: backends::assembler(options),
+        strict_types: options.strict_types || options.safe_mode,
+        ownership: if options.safe_mode { Ownership::Deny } else { options.ownership },
+        prove_accesses: options.safe_mode,
+    }
+}
+
+pub(crate) fn preset(options: &Options) -> Preset {
+    Preset {
+        level: options.opt_level,
+        whole_program: options.whole_program,
+        capabilities: Capabilities { vectors: !options.no_simd },
+        interruptible: options.interruptible && options.target == crate::Target::Wasm32,
     }
 }
 

@@ -1,7 +1,6 @@
 //! Compiles a program input by input, for `ny`'s prompt. Each input becomes a Wasm module that runs
 //! only that input, in the memory that the one before it left.
 
-use std::cell::RefCell;
 use std::ops::{ControlFlow, Range};
 
 use nytrix_base::Code;
@@ -11,7 +10,8 @@ use nytrix_sema::{Library, Sema};
 
 use crate::comptime::Interpreter;
 use crate::pipeline::{OnDemand, internal_error, settings};
-use crate::{Diagnostic, Files, Options, ReadError, Severity};
+use crate::remembered::Remembered;
+use crate::{Diagnostic, Files, Options, Severity};
 
 /// The exit status of an input that ran to its end, and of one that has reported its failure.
 pub const FINISHED: i32 = Sema::INPUT_FINISHED;
@@ -32,7 +32,8 @@ pub trait Console {
 }
 
 pub fn converse(files: &dyn Files, options: &Options, console: &mut dyn Console) {
-    let files = Remembered { files, read: RefCell::default() };
+    // The inputs that stand must see each file as they first did, whatever has happened to it since.
+    let files = Remembered::new(files);
     let mut dialogue = Dialogue { files: &files, options, console, standing: Vec::new() };
     let library = Library::default();
     while dialogue.until_failure(&library).is_continue() {}
@@ -120,32 +121,4 @@ impl Growing<'_, '_> {
 
 fn too_large(reason: impl Into<String>) -> nytrix_base::Diagnostic {
     nytrix_base::Diagnostic::unplaced(Code::Limit, reason)
-}
-
-type Contents = Result<Vec<u8>, ReadError>;
-
-/// Gives each file as the inputs that stand have seen it, whatever has happened to it since.
-struct Remembered<'a> {
-    files: &'a dyn Files,
-    read: RefCell<Vec<(String, Contents)>>,
-}
-
-impl Files for Remembered<'_> {
-    fn read(&self, path: &str) -> Contents {
-        let mut read = self.read.borrow_mut();
-        if let Some((_, contents)) = read.iter().find(|(known, _)| known == path) {
-            return contents.clone();
-        }
-        let contents = self.files.read(path);
-        read.push((path.to_owned(), contents.clone()));
-        contents
-    }
-
-    fn package_folders(&self) -> Vec<String> {
-        self.files.package_folders()
-    }
-
-    fn identity(&self, path: &str) -> String {
-        self.files.identity(path)
-    }
 }

@@ -5,7 +5,11 @@ use nytrix_nyir::object::Kinds;
 use nytrix_sema::{FunctionId, RecordId, RecordKind, Role, Type};
 
 use crate::Lowerer;
+use crate::description::{Description, Signature, Slot, array, quoted, slots};
 use crate::symbols::Symbol;
+
+/// The name under which a formula is exported.
+const FORMULA: &str = "run";
 
 /// The exports by which a host moves values, and their functions in the runtime.
 const SERVICES: [(&str, &str); 4] = [
@@ -21,11 +25,16 @@ impl Lowerer<'_, '_> {
         functions.filter(|(_, function)| matches!(&function.role, Role::Extern(library) if library == Module::HOST)).map(|(id, _)| id).collect()
     }
 
+    fn formula(&self) -> Option<FunctionId> {
+        self.sema.formula.as_ref().map(|formula| formula.function)
+    }
+
     pub(crate) fn declare_interface(&mut self) {
-        let (exports, host) = (self.sema.exports(), self.host_functions());
+        let (mut exports, host) = (self.sema.exports(), self.host_functions());
+        exports.extend(self.formula().map(|function| (FORMULA.into(), function)));
         for (name, function) in &exports {
             let wrapper = self.declare(Symbol::Export(*function));
-            self.module.exports.push((format!("export:{name}").into(), wrapper));
+            self.module.exports.push((format!("{}{name}", Module::EXPORT_PREFIX).into(), wrapper));
         }
         if exports.is_empty() && host.is_empty() {
             return;
@@ -61,17 +70,15 @@ impl Lowerer<'_, '_> {
         }
     }
 
-    /// The members that the description of `linked` has besides those of every module.
-    pub fn interface(&mut self, linked: &Module) -> String {
+    pub fn describe(&mut self, linked: &Module) -> Description {
         if linked.exports.is_empty() {
-            return String::new();
+            return Description::default();
         }
-        let functions: Vec<_> = self
-            .sema
-            .exports()
-            .iter()
-            .map(|(name, function)| self.describe_function(name, *function))
-            .collect();
+        let mut functions = Vec::new();
+        for (name, function) in self.sema.exports() {
+            functions.push(self.describe_function(&name, function));
+        }
+        let formula = self.formula().map(|function| self.describe_function(FORMULA, function));
         let mut host = Vec::new();
         for function in self.host_functions() {
             let name = self.sema.functions[function].symbol();
@@ -80,7 +87,7 @@ impl Lowerer<'_, '_> {
                 .filter(|import| import.module == Module::HOST)
                 .any(|import| import.name == name)
             {
-                host.push(self.describe_function(&name, function));
+                host.push(self.describe_function(&name, function).json());
             }
         }
         let kinds = self
@@ -93,30 +100,25 @@ impl Lowerer<'_, '_> {
         let records: Vec<_> = kinds
             .map(|((record, variant), kind)| self.describe_record(kind, record, variant))
             .collect();
-        format!(
-            r#","functions":[{}],"host":[{}],"records":[{}]"#,
-            functions.join(","),
-            host.join(","),
-            records.join(",")
-        )
+        let tables = format!(r#","host":{},"records":{}"#, array(host), array(records));
+        Description { functions, formula, tables }
     }
 
-    fn describe_function(&mut self, name: &str, function: FunctionId) -> String {
+    fn describe_function(&mut self, name: &str, function: FunctionId) -> Signature {
         let (signature, result) = (self.sema.signature(function), self.sema.result_type(function));
-        let parameters = self.describe_all(
-            signature.parameters.iter().map(|parameter| (parameter.name.as_str(), parameter.ty)),
-        );
-        format!(
-            r#"{{"name":{},"parameters":{parameters},"result":{}}}"#,
-            quoted(name),
-            self.describe_type(result)
-        )
+        let parameters = signature.parameters.iter();
+        Signature {
+            name: name.to_owned(),
+            parameters: parameters.map(|it| self.slot(&it.name, it.ty)).collect(),
+            constants: Vec::new(),
+            result: self.describe_type(result),
+        }
     }
 
     fn describe_record(&mut self, kind: u32, record: RecordId, variant: usize) -> String {
         let declared = &self.sema.variants(record)[variant];
-        let fields =
-            self.describe_all(declared.fields.iter().map(|field| (field.name.as_str(), field.ty)));
+        let fields: Vec<_> = declared.fields.iter().map(|it| self.slot(&it.name, it.ty)).collect();
+        let fields = slots(&fields);
         let record = &self.sema.records[record];
         let variant = if record.kind == RecordKind::Union {
             quoted(&declared.name)
@@ -129,13 +131,9 @@ impl Lowerer<'_, '_> {
         )
     }
 
-    fn describe_all<'n>(&self, named: impl Iterator<Item = (&'n str, Type)>) -> String {
-        let entries: Vec<_> = named
-            .map(|(name, ty)| {
-                format!(r#"{{"name":{},"type":{}}}"#, quoted(name), self.describe_type(ty))
-            })
-            .collect();
-        format!("[{}]", entries.join(","))
+    fn slot(&self, name: &str, ty: Type) -> Slot {
+        let (ty, spelling) = (self.describe_type(ty), self.sema.type_name(ty));
+        Slot { name: name.to_owned(), ty, spelling, value: String::new() }
     }
 
     fn describe_type(&self, ty: Type) -> String {
@@ -153,16 +151,4 @@ impl Lowerer<'_, '_> {
             self.sema.arguments(ty).iter().map(|&argument| self.describe_type(argument)).collect();
         format!(r#"{{"name":{},"arguments":[{}]}}"#, quoted(&name), arguments.join(","))
     }
-}
-
-/// A template can make a name of any text.
-fn quoted(text: &str) -> String {
-    let escape = |c: char| {
-        if c < ' ' || c == '"' || c == '\\' {
-            format!("\\u{:04x}", u32::from(c))
-        } else {
-            c.to_string()
-        }
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }

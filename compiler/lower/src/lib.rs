@@ -4,6 +4,7 @@
 mod body;
 mod c;
 mod constants;
+pub mod description;
 mod interface;
 mod objects;
 mod symbols;

@@ -164,15 +164,10 @@ impl Lowerer<'_, '_> {
 
     /// A string literal, laid out as the runtime's `Str`.
     pub(crate) fn string(&mut self, text: &[u8]) -> DataId {
-        const TAIL: u64 = 32;
         if let Some(&known) = self.strings.get(text) {
             return known;
         }
-        let fields = [object::NIL, TAIL, text.len() as u64].map(u64::to_le_bytes);
-        let data = self
-            .module
-            .data
-            .push(Data::object(Kinds::STR.first, &[fields.as_flattened(), text].concat()));
+        let data = self.module.data.push(Data::string(text));
         self.strings.insert(text.into(), data);
         data
     }

@@ -286,6 +286,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             function.has_attribute("cold") || (function.is_library() && result == Type::Never);
         let inlining = match () {
             () if function.has_attribute("inline") => Inlining::Always,
+            () if self.sema.is_formula(id) => Inlining::BySize,
             () if function.has_attribute("noinline") || matches!(function.role, Role::TopLevel) => {
                 Inlining::Never
             }
@@ -333,7 +334,9 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         };
         let initial =
             if ty == Raw::Val { object::tag(scalar, bits).unwrap_or(object::NIL) } else { bits };
-        let name = self.unique(&self.sema.globals[id].name.text.clone());
+        let is_binding = self.sema.formula.as_ref().is_some_and(|it| it.bindings.contains(&id));
+        let prefix = if is_binding { Module::BINDING_PREFIX } else { "" };
+        let name = self.unique(&format!("{prefix}{}", self.sema.globals[id].name));
         *self.globals.entry(id).or_insert(self.module.globals.push(nyir::Global {
             name,
             ty,

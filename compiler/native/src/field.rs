@@ -1,6 +1,7 @@
 //! The ways in which code and data refer to a place.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Field {
     Absolute64,
     /// x86-64: a distance from the field itself.

@@ -14,10 +14,12 @@ use crate::field::Field;
 const LARGEST_SECTION: usize = 1 << 29;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Symbol(u32);
 entity_impl!(Symbol, "symbol");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Section {
     Text,
     Constants,
@@ -32,6 +34,7 @@ impl Section {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Extent {
     pub section: Section,
     pub offset: usize,
@@ -39,6 +42,7 @@ pub struct Extent {
 }
 
 #[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SymbolData {
     pub name: SmolStr,
     /// An import has none.
@@ -48,6 +52,7 @@ pub struct SymbolData {
 
 /// How a reference gets to a symbol that may lie in another library.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Route {
     Direct,
     /// Through a stub that jumps there.
@@ -57,6 +62,7 @@ pub enum Route {
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Relocation {
     pub offset: usize,
     pub field: Field,
@@ -74,9 +80,12 @@ pub struct Routine {
 }
 
 #[derive(Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Image {
+    #[cfg_attr(feature = "serde", serde(with = "by_name"))]
     pub(crate) target: Target,
     pub(crate) symbols: PrimaryMap<Symbol, SymbolData>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     pub(crate) routines: Vec<Routine>,
     pub(crate) relocations: Vec<(Section, Relocation)>,
     /// C's `main`, unless this is a library.
@@ -86,11 +95,31 @@ pub struct Image {
     /// `Zeros` has a size and no bytes.
     contents: [Vec<u8>; 4],
     sizes: [usize; 4],
+    #[cfg_attr(feature = "serde", serde(skip))]
     functions: PrimaryMap<FuncId, Symbol>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     globals: PrimaryMap<GlobalId, Symbol>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     data: PrimaryMap<DataId, Symbol>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     imports: FxHashMap<SmolStr, Symbol>,
+    #[cfg_attr(feature = "serde", serde(skip))]
     constants: FxHashMap<u128, Symbol>,
+}
+
+#[cfg(feature = "serde")]
+mod by_name {
+    use nytrix_base::Target;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(target: &Target, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(target.name())
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Target, D::Error> {
+        Target::named(&String::deserialize(deserializer)?).ok_or(Error::custom("no such target"))
+    }
 }
 
 impl Image {

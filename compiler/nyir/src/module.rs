@@ -49,6 +49,13 @@ impl Data {
         Self { size: bytes.len() as u32, bytes, code: None }
     }
 
+    /// A `str` whose bytes follow its fields.
+    pub fn string(text: &[u8]) -> Self {
+        const TAIL: u64 = 32;
+        let fields = [crate::object::NIL, TAIL, text.len() as u64].map(u64::to_le_bytes);
+        Self::object(Kinds::STR.first, &[fields.as_flattened(), text].concat())
+    }
+
     /// The kind, if this is an object.
     pub fn kind(&self) -> Option<Kinds> {
         let header = self.bytes.first_chunk().copied().map(u64::from_le_bytes)?;
@@ -77,6 +84,10 @@ pub struct Module {
 impl Module {
     /// What the name of each function of the runtime starts with. No other name can.
     pub const RUNTIME_PREFIX: &str = "rt:";
+    /// What the name of the global that holds a formula's binding starts with.
+    pub const BINDING_PREFIX: &str = "binding:";
+    /// What the name of each exported function starts with.
+    pub const EXPORT_PREFIX: &str = "export:";
     /// The volatile globals: the site of the latest call into the library, and the two ends of the
     /// shadow stack.
     pub const SITE: &str = "rt:site";

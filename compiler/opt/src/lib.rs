@@ -1,6 +1,7 @@
 //! Linking, optimization, and the passes that finish a module for a backend. No optimization
 //! changes what a program does, and no pass knows which backend comes next.
 
+pub mod assume;
 mod duplicate;
 mod emit;
 mod facts;
@@ -18,7 +19,7 @@ mod splice;
 mod tailor;
 
 pub use facts::Remark;
-pub use link::{Source, link};
+pub use link::{Source, link, missing_helper, relink};
 pub use manager::{Counts, Observe, Outcome, Pass, PassReport, run};
 pub use presets::{Capabilities, OptLevel, Preset, finishing_passes, pass_named};
 pub use sequel::{Part, Sequel};

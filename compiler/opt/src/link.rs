@@ -37,6 +37,38 @@ pub fn link(source: &mut dyn Source, preset: Preset) -> Module {
     module
 }
 
+/// Drops what a linked module no longer reaches, after a change or for another preset.
+pub fn relink(module: Module, preset: Preset) -> Module {
+    struct Complete(Module);
+
+    impl Source for Complete {
+        fn module(&mut self) -> &mut Module {
+            &mut self.0
+        }
+
+        fn define(&mut self, _: FuncId) {}
+
+        fn runtime_function(&mut self, name: &'static str) -> Option<FuncId> {
+            self.0.runtime_function(name)
+        }
+
+        fn refresh(&mut self) -> bool {
+            false
+        }
+    }
+
+    link(&mut Complete(module), preset)
+}
+
+/// A runtime function that the finishing passes will call, and that the module lacks.
+pub fn missing_helper(module: &Module) -> Option<&'static str> {
+    let mut seen = FxHashSet::default();
+    let mut needed = module.functions.values().flat_map(|function| {
+        function.blocks.keys().flat_map(move |block| implicit_callees(function, block))
+    });
+    needed.find(|name| seen.insert(*name) && module.runtime_function(name).is_none())
+}
+
 /// What the earlier inputs at a prompt may have left in memory.
 #[derive(Default)]
 pub(crate) struct Known {

@@ -26,6 +26,8 @@ pub struct Preset {
     /// O3, with a second and more eager round of work across functions.
     pub whole_program: bool,
     pub capabilities: Capabilities,
+    /// The module calls its host now and then, which can then stop it.
+    pub interruptible: bool,
 }
 
 const FOLD: Pass = Pass::function("fold", passes::fold::run);
@@ -70,6 +72,7 @@ const EXPAND: Pass = Pass::module("expand", finish::expand::run);
 const PANICS: Pass = Pass::module("panics", finish::panics::run);
 const ROOTS: Pass = Pass::module("roots", finish::roots::run);
 const STACK: Pass = Pass::module("stack-checks", finish::stack::run);
+const POLLS: Pass = Pass::module("polls", finish::polls::run);
 
 const O1: &[Pass] = &[CFG, MEM2REG, FOLD, PEEPHOLE, COPIES, CFG, DCE];
 const CALLS: &[Pass] = &[GLOBALS, SPECIALIZE, SPECULATE, SPECIALIZE, INLINE_SMALL, INLINE];
@@ -84,7 +87,7 @@ impl Preset {
     pub fn passes(self) -> Vec<Pass> {
         let if_able = |pass: &'static [Pass]| if self.capabilities.vectors { pass } else { &[] };
         let again = if self.whole_program { CALLS_AGAIN } else { &[] };
-        match self.effective_level() {
+        let mut passes = match self.effective_level() {
             OptLevel::O0 => [&[MEM2REG, EXPAND], FINISH].concat(),
             OptLevel::O1 => [O1, &[EXPAND], FINISH].concat(),
             OptLevel::O2 => [O1, CALLS, SCALAR, LOOPS, &[STRENGTH], LOWERING, FINISH].concat(),
@@ -93,7 +96,9 @@ impl Preset {
                 let clean_up = [CSE, DSE, SIMPLIFY, STRENGTH, INDUCTION];
                 [O1, CALLS, again, SCALAR, LOOPS, &wide, &clean_up, LOWERING, FINISH].concat()
             }
-        }
+        };
+        passes.extend(self.interruptible.then_some(POLLS));
+        passes
     }
 
     pub(crate) fn speculates(self) -> bool {
@@ -119,6 +124,7 @@ pub(crate) fn passes_for_part() -> Vec<Pass> {
 pub fn pass_named(name: &str) -> Option<Pass> {
     let all = Preset {
         whole_program: true,
+        interruptible: true,
         capabilities: Capabilities { vectors: true },
         ..Preset::default()
     };

@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use cranelift_entity::PrimaryMap;
-use nytrix_base::{Code, Diagnostic, Files, SmolStr, SourceMap, Span, Target, limits, sort_by_key};
+use nytrix_base::{
+    Code, Diagnostic, Files, ReadError, SmolStr, SourceMap, Span, Target, limits, sort_by_key,
+};
 use nytrix_syntax::ast;
 use rustc_hash::FxHashMap;
 
@@ -36,6 +38,9 @@ pub struct Settings {
     pub prove_accesses: bool,
 }
 
+/// Gets the name and the text of each of the user's source files, and gives the text to compile.
+pub type Rewrite<'a> = &'a dyn Fn(&str, String) -> Result<String, Box<Diagnostic>>;
+
 pub struct Sema<'a> {
     pub settings: Settings,
     pub sources: SourceMap,
@@ -45,6 +50,10 @@ pub struct Sema<'a> {
     pub records: PrimaryMap<RecordId, Record>,
     pub operators: Vec<DeclaredOperator>,
     pub c_libraries: Vec<crate::CLibrary>,
+    pub formula: Option<crate::Formula>,
+    /// What the user's code has asked about the target, as [`Target::answer`] takes it.
+    pub questions: Vec<SmolStr>,
+    pub rewrite: Option<Rewrite<'a>>,
     pub(crate) library: &'a Library,
     pub(crate) files: &'a dyn Files,
     pub(crate) evaluator: &'a dyn Evaluator,
@@ -80,6 +89,9 @@ impl<'a> Sema<'a> {
             records: PrimaryMap::new(),
             operators: Vec::new(),
             c_libraries: Vec::new(),
+            formula: None,
+            questions: Vec::new(),
+            rewrite: None,
             library,
             files,
             evaluator,
@@ -104,13 +116,19 @@ impl<'a> Sema<'a> {
 
     /// Reads the entry file and all that it imports. Tells whether they could be read and parsed.
     pub fn load(&mut self, entry: &str) -> bool {
-        self.load_program(entry);
+        self.load_from(entry, self.files.read(entry))
+    }
+
+    /// The same, for a caller that has read the entry file already.
+    pub fn load_from(&mut self, entry: &str, contents: Result<Vec<u8>, ReadError>) -> bool {
+        self.load_program(entry, contents);
         !self.modules.incomplete
     }
 
     /// Checks what [`Sema::load`] read, and gives the function that runs it, with an `int` result.
     pub fn check(&mut self) -> FunctionId {
-        let top_level = self.finish_modules();
+        let mut top_level = self.finish_modules();
+        self.take_formula(&mut top_level);
         self.resolve_declarations();
         let file = self.modules.entry;
         let span = Span::new(self.modules[file].file, 0..0);
@@ -182,6 +200,12 @@ impl<'a> Sema<'a> {
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
+    }
+
+    pub fn note_question(&mut self, question: &str) {
+        if !self.questions.iter().any(|known| known == question) {
+            self.questions.push(question.into());
+        }
     }
 
     pub(crate) fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {

@@ -24,12 +24,13 @@ mod types;
 pub use assembler::{Assembler, Constraints};
 pub use c::{CField, CLayout, CLibrary, CSignature, CType};
 pub use comptime::{Constant, Evaluation, Evaluator};
-pub use context::{Ownership, Sema, Settings};
+pub use context::{Ownership, Rewrite, Sema, Settings};
 pub use entities::{
     DeclaredOperator, Field, Function, FunctionId, Global, GlobalId, Local, LocalId, Parameter,
     Record, RecordId, RecordKind, Role, Signature, Variant,
 };
 pub use library::Library;
+pub use modules::Formula;
 pub use nytrix_syntax::ast::{BinaryOp, FloatType, IntType};
 pub use probe::{Sighting, Subject};
 pub use survey::Meaning;

@@ -1,10 +1,12 @@
 //! `ny` from the outside: arguments in, streams, files and an exit status out.
 
 mod building;
+mod caching;
 mod debugging;
 #[cfg(unix)]
 mod files;
 mod formatting;
+mod freezing;
 mod including;
 mod linking;
 mod looking_up;
@@ -40,7 +42,9 @@ pub fn tests() -> Vec<Test> {
     let groups = [
         running::tests(),
         building::tests(),
+        caching::tests(),
         formatting::tests(),
+        freezing::tests(),
         lsp::tests(),
         including::tests(),
         optimizing::tests(),

@@ -76,7 +76,11 @@ fn generate(bench: &Bench, language: &str, shape: &Shape, lines: u32) -> Result<
 
 fn compile<'a>(bench: &'a Bench, source: &Path) -> Cmd<'a> {
     let module = source.with_extension("wasm");
-    bench.timed_program(&bench.ny).args(["--target", "wasm32", "-O2", "-o"]).arg(module).arg(source)
+    bench
+        .timed_program(&bench.ny)
+        .args(["--no-cache", "--target", "wasm32", "-O2", "-o"])
+        .arg(module)
+        .arg(source)
 }
 
 /// A fast compiler counts for nothing if its module is wrong.

@@ -55,7 +55,7 @@ fn start(bench: &Bench) -> Result<Bar> {
     let (shell, ny, python) = (&bench.project.shell, &bench.ny, &bench.python);
     let hello = bench.scratch("hello")?.join("hello.ny");
     shell.write_file(&hello, "print(1)\n")?;
-    let commands = [cmd!(shell, "{python} -c 'print(1)'"), cmd!(shell, "{ny} {hello}")];
+    let commands = [cmd!(shell, "{python} -c 'print(1)'"), cmd!(shell, "{ny} --no-cache {hello}")];
     let mut best = [f64::INFINITY; 2];
     for _ in 0..bench.runs * STARTS_PER_RUN {
         for (command, best) in commands.iter().zip(&mut best) {

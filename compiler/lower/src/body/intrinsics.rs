@@ -53,6 +53,14 @@ fn instruction(name: &str, pointer: Raw) -> Option<Op> {
 }
 
 impl Body<'_, '_, '_> {
+    /// `OS` and `ARCH` are constants of the library, and so stand where they are used.
+    fn answer(&mut self, question: &str) -> Operand {
+        if !self.ir.function.hints.library {
+            self.lowerer.sema.note_question(question);
+        }
+        self.string(self.lowerer.sema.settings.target.answer(question))
+    }
+
     pub(super) fn intrinsic(
         &mut self,
         function: FunctionId,
@@ -60,7 +68,6 @@ impl Body<'_, '_, '_> {
         ty: Type,
     ) -> Operand {
         let name = self.lowerer.sema.functions[function].name.clone();
-        let target = self.lowerer.sema.settings.target;
         let value = match (name.as_str(), arguments) {
             (name, _) if let Some(op) = instruction(name, self.lowerer.pointer) => {
                 self.ir.emit(op, arguments, self.lowerer.raw_result(ty))
@@ -83,8 +90,8 @@ impl Body<'_, '_, '_> {
                 let rotated = self.ir.emit(Op::Binary(BinaryOp::Rotl), &narrow, Raw::I32);
                 self.ir.emit(resize, &[rotated], Raw::I64)
             }
-            ("target_os", []) => return self.string(target.os().name()),
-            ("target_arch", []) => return self.string(target.arch().name()),
+            ("target_os", []) => return self.answer("os"),
+            ("target_arch", []) => return self.answer("arch"),
             ("call_packed", &[closure, count, list]) => {
                 return self.invoke(closure, count, vec![list]);
             }

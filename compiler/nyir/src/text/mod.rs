@@ -18,5 +18,5 @@
 mod parse;
 mod print;
 
-pub use parse::parse;
+pub use parse::{parse, parse_with_files};
 pub use print::{print, print_cfg, print_function};

@@ -9,13 +9,18 @@ use crate::{
 
 /// Reads what [`print`](super::print) writes. It does not verify: malformed IR must be writable.
 pub fn parse(text: &str) -> Result<Module, String> {
+    parse_with_files(text, Vec::new())
+}
+
+/// As [`parse`], where the first source files have the numbers that sites give them.
+pub fn parse_with_files(text: &str, traced_files: Vec<String>) -> Result<Module, String> {
     let lines: Vec<Vec<&str>> = text.lines().map(words).collect();
     let names = |keyword: &str| -> FxHashMap<&str, u32> {
         let declared = lines.iter().filter(|line| line.first() == Some(&keyword));
         declared.filter_map(|line| Some(line.get(1)?.trim_end_matches(':'))).zip(0..).collect()
     };
     let mut parser = Parser {
-        module: Module::default(),
+        module: Module { traced_files, ..Module::default() },
         functions: names("fn"),
         globals: names("global"),
         function: Function::default(),

@@ -3,6 +3,7 @@
 
 pub mod expand;
 pub mod panics;
+pub mod polls;
 pub mod roots;
 pub mod stack;
 

@@ -41,8 +41,9 @@ fn apply(module: &mut Module, names: &[&str]) -> Result<Vec<PassReport>, String>
 
 fn presets(vectors: bool) -> impl Iterator<Item = Preset> {
     let capabilities = Capabilities { vectors };
-    let levels = LEVELS.map(|level| Preset { level, whole_program: false, capabilities });
-    levels.into_iter().chain([Preset { level: OptLevel::O3, whole_program: true, capabilities }])
+    let plain = Preset { capabilities, ..Preset::default() };
+    let fullest = Preset { level: OptLevel::O3, whole_program: true, interruptible: true, ..plain };
+    LEVELS.map(|level| Preset { level, ..plain }).into_iter().chain([fullest])
 }
 
 fn names_in(preset: Preset) -> Vec<&'static str> {

@@ -63,14 +63,13 @@ impl Checker<'_, '_> {
             );
         }
         let arguments: Vec<_> = arguments.iter().map(|argument| &argument.value).collect();
-        let target = self.sema.settings.target;
         match (builtin, name.text.as_str()) {
             (Builtin::Cast(ty), _) => cast(self.expression(arguments[0]), ty),
             (_, "__main") => {
                 Expr::bool(self.sema.modules.file_of(self.module) == self.sema.modules.entry, span)
             }
-            (_, "__os_name" | "os") => Expr::text(target.os().name(), span),
-            (_, "arch") => Expr::text(target.arch().name(), span),
+            (_, "__os_name" | "os") => self.answer("os", span),
+            (_, "arch") => self.answer("arch", span),
             (_, "addr_of") => self.fail(
                 Diagnostic::error(Code::Unsupported, span, "`addr_of`: variables have no address")
                     .hint("`malloc` gives memory that has one"),
@@ -78,6 +77,18 @@ impl Checker<'_, '_> {
             (_, "backend_intrinsic" | "llvm") => self.backend_intrinsic(&arguments, span),
             (_, form) if form.contains("layout") => self.layout_form(form, &arguments, span),
             (_, form) => self.proof_form(form, &arguments, span),
+        }
+    }
+
+    fn answer(&mut self, question: &str, span: Span) -> Expr {
+        self.note_question(question);
+        Expr::text(self.sema.settings.target.answer(question), span)
+    }
+
+    /// The library gives the same behaviour on every target, however it gets there.
+    pub(super) fn note_question(&mut self, question: &str) {
+        if !self.in_library() {
+            self.sema.note_question(question);
         }
     }
 

@@ -128,7 +128,7 @@ impl Checker<'_, '_> {
         if self.is_top_level() && self.sema.modules[self.sema.modules.entry].is_input {
             let finished = Expr::int(crate::Sema::INPUT_FINISHED.into(), span);
             value = Expr::block(vec![value, finished], span);
-        } else if self.is_top_level() {
+        } else if self.ends_program() {
             value = self.exit_status(value);
         }
         Expr::new(Type::Never, span, ExprKind::Return(Box::new(self.returned(value))))
@@ -150,7 +150,7 @@ impl Checker<'_, '_> {
                 .wrap(Type::Bool, |result| ExprKind::IsVariant(result, RecordId::RESULT, variant))
         };
         let failure = self.payload(result.clone(), RecordId::RESULT, 1, 0);
-        let failed = if self.is_top_level() {
+        let failed = if self.ends_program() {
             Expr::runtime("unwrap_failed", vec![failure], Type::Never, span)
         } else {
             let ty = any_result.with_arguments(self.sema.intern(&[Type::Any, failure.ty]));

@@ -60,6 +60,11 @@ impl Checker<'_, '_> {
         matches!(self.sema.functions[self.frame.function].role, Role::TopLevel)
     }
 
+    /// Whether there is no caller to give a result to.
+    pub(super) fn ends_program(&self) -> bool {
+        self.is_top_level() && !self.sema.is_formula(self.frame.function)
+    }
+
     fn body(&mut self, own_name: Option<LocalId>) {
         let function = self.frame.function;
         let (syntax, signature) =
@@ -86,7 +91,7 @@ impl Checker<'_, '_> {
             parameters.push(local);
         }
         let value = if self.is_top_level() {
-            self.top_level(block.span)
+            self.top_level(&parameters, block.span)
         } else if syntax.attribute("naked").is_some() {
             self.naked_body(block, &parameters)
         } else {
@@ -156,8 +161,9 @@ impl Checker<'_, '_> {
     }
 
     /// All files' statements, then `main`. Its value is the exit status.
-    fn top_level(&mut self, span: Span) -> Expr {
-        let mut statements = Vec::new();
+    /// A formula's value is that of its last statement.
+    fn top_level(&mut self, parameters: &[LocalId], span: Span) -> Expr {
+        let mut statements = self.store_bindings(parameters, span);
         let top_level = self.sema.modules.top_levels[&self.root].clone();
         self.initialized.extend(self.sema.globals.keys().take(top_level.settled_globals));
         for (module, statement) in &top_level.statements {
@@ -168,6 +174,9 @@ impl Checker<'_, '_> {
             }
         }
         self.module = top_level.entry;
+        if self.sema.is_formula(self.root) {
+            return Expr::block(statements, span);
+        }
         if self.sema.modules[self.module].is_input {
             let last = top_level.statements.last().filter(|(module, _)| *module == self.module);
             return self.end_input(last.map(|(_, statement)| &**statement), statements, span);
@@ -180,6 +189,19 @@ impl Checker<'_, '_> {
         };
         statements.push(self.exit_status(status));
         Expr::block(statements, span)
+    }
+
+    /// Moves a formula's parameters to their globals, and puts the parameters out of sight.
+    fn store_bindings(&mut self, parameters: &[LocalId], span: Span) -> Vec<Expr> {
+        let globals = self.sema.formula.as_ref().map(|formula| formula.bindings.clone());
+        let mut stores = Vec::new();
+        for (&parameter, global) in parameters.iter().zip(globals.unwrap_or_default()) {
+            let value = self.read_local(parameter, span);
+            stores.push(self.store_global(global, value));
+        }
+        self.close_scope();
+        self.scopes.open();
+        stores
     }
 
     /// An input at a prompt shows the value of its last statement, and calls no `main`.
@@ -202,6 +224,7 @@ impl Checker<'_, '_> {
         let entry = &self.sema.modules[self.module];
         let Some(&Entity::Function(main)) = entry.declarations.get("main") else { return None };
         let is_free = entry.form == Form::File
+            && self.sema.formula.is_none()
             && !self.sema.modules.has_main_block
             && !self.uses.contains(&Entity::Function(main));
         if is_free && !self.sema.signature(main).accepts(0) {

@@ -292,7 +292,10 @@ impl Checker<'_, '_> {
         }
         let is_hidden = found.is_ok_and(|entity| self.sema.is_programs_own(entity));
         match (found, self.builtin(&name.text).filter(|_| !is_hidden)) {
-            (_, Some(Builtin::Constant(value))) => Head::Value(Expr::bool(value, name.span)),
+            (_, Some(Builtin::Constant(value))) => {
+                self.note_question(&name.text);
+                Head::Value(Expr::bool(value, name.span))
+            }
             (_, Some(Builtin::Result(variant))) => Head::Variant(crate::RecordId::RESULT, variant),
             (_, Some(builtin)) => Head::Builtin(builtin, name.clone()),
             (Ok(entity), _) => self.entity_head(entity, name),

@@ -136,7 +136,7 @@ impl Sema<'_> {
         let (syntax, scope) =
             (function.syntax.clone(), TypeScope::new(function.module, function.owner));
         let implied = match function.role {
-            Role::TopLevel => Some(Type::INT),
+            Role::TopLevel if !self.is_formula(id) => Some(Type::INT),
             Role::Extern(_) => Some(Type::Nil),
             Role::Declared if function.is_library() => Some(Type::Nil),
             Role::Initializer(global) => self.declared_type(global),

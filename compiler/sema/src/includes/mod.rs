@@ -90,6 +90,7 @@ impl Sema<'_> {
         if !self.settings.target.is_native() {
             return false;
         }
+        self.note_question("#include");
         let name = &syntax.header;
         let title = if syntax.is_system { format!("<{name}>") } else { format!("{name:?}") };
         if let Err(Failure { reason, hints }) = self.add_include(module, syntax, span, &title) {

@@ -45,8 +45,8 @@ impl Sema<'_> {
         self.collect(module, &block.statements);
     }
 
-    pub(crate) fn load_program(&mut self, entry: &str) {
-        let reason = match self.files.read(entry) {
+    pub(crate) fn load_program(&mut self, entry: &str, contents: Result<Vec<u8>, ReadError>) {
+        let reason = match contents {
             Ok(bytes) => {
                 self.load_file(entry, bytes);
                 return;
@@ -90,6 +90,14 @@ impl Sema<'_> {
                 return self.fail_to_load(*error);
             }
         };
+        let rewritten = match self.rewrite {
+            Some(rewrite) => rewrite(name, text),
+            None => Ok(text),
+        };
+        let text = rewritten.unwrap_or_else(|error| {
+            self.fail_to_load(*error);
+            String::new()
+        });
         let lexed = lex(file, &text);
         let (block, errors) = parse(&lexed.tokens, Bodies::Parse);
         let mut source = SourceFile::new(name.to_owned(), text);
@@ -288,6 +296,10 @@ fn decode(name: &str, file: FileId, bytes: Vec<u8>) -> Result<String, (String, B
             Code::Limit,
             format!("`{name}` is larger than {} MiB", limits::SOURCE_BYTES >> 20),
         ));
+    }
+    if bytes.starts_with(nytrix_base::FROZEN_MARK) {
+        let message = format!("`{name}` is a frozen module, and source is needed here");
+        return refuse(Diagnostic::unplaced(Code::Frozen, message));
     }
     if matches!(
         bytes[..],

@@ -2,6 +2,7 @@
 
 mod collect;
 mod expand;
+mod formula;
 mod inputs;
 mod load;
 mod lookup;
@@ -11,6 +12,7 @@ use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
 pub(crate) use expand::{is_comptime_choice, truth};
+pub use formula::Formula;
 pub(crate) use lookup::Unresolved;
 use nytrix_base::{FileId, SmolStr};
 use nytrix_syntax::ast;

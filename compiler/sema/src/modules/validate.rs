@@ -48,7 +48,8 @@ impl Sema<'_> {
         }
     }
 
-    /// The functions in the entry file's `module` list, which the host may call.
+    /// The functions in the entry file's `module` list, which the host may call. A formula has
+    /// none, since they would run before its globals are set.
     pub fn exports(&mut self) -> Vec<(SmolStr, crate::FunctionId)> {
         let mut exports: Vec<(SmolStr, _)> = Vec::new();
         let inner = &self.modules[self.modules.entry].inner;
@@ -57,6 +58,9 @@ impl Sema<'_> {
         else {
             return exports;
         };
+        if self.formula.is_some() {
+            return exports;
+        }
         for export in self.modules[header].exports.clone().unwrap_or_default() {
             if let Ok(Entity::Function(function)) = self.lookup(header, &export.name.text)
                 && matches!(self.functions[function].role, crate::Role::Declared)

@@ -1,0 +1,95 @@
+//! A formula is an entry file whose statements run at each call, with values from outside. Each
+//! binding is a global that only the formula's first statements set, from its parameters.
+
+use std::rc::Rc;
+
+use nytrix_base::{Code, Diagnostic, SourceFile};
+use nytrix_syntax::ast::{self, StmtKind};
+use nytrix_syntax::{Bodies, lex, parse};
+
+use super::TopLevel;
+use crate::{FunctionId, GlobalId, Role, Sema};
+
+pub struct Formula {
+    pub function: FunctionId,
+    /// One for each parameter.
+    pub bindings: Vec<GlobalId>,
+}
+
+impl Sema<'_> {
+    /// Makes a formula of the entry file that [`Sema::load`] has read. Each binding is a name and
+    /// a type. Tells whether they were well formed.
+    pub fn load_bindings(&mut self, bindings: &[(String, String)]) -> bool {
+        let Some(syntax) = self.parse_bindings(bindings) else { return false };
+        let entry = self.modules.entry;
+        let mut globals = Vec::new();
+        for ast::Parameter { name, ty, .. } in &syntax.parameters {
+            globals.push(self.globals.next_key());
+            self.add_global(entry, name, false, ty.clone(), None);
+        }
+        let function = self.add_function(&syntax, entry, Role::TopLevel);
+        self.functions[function].name = "<formula>".into();
+        self.formula = Some(Formula { function, bindings: globals });
+        true
+    }
+
+    /// They become a file of their own, so that a message can point at one.
+    fn parse_bindings(&mut self, bindings: &[(String, String)]) -> Option<Rc<ast::Function>> {
+        let mut text = String::from("fn formula(\n");
+        for (name, ty) in bindings {
+            let in_name = |c: char| c.is_alphanumeric() || c == '_';
+            let in_type = |c: char| in_name(c) || "<>,.?* ".contains(c);
+            if !name.chars().all(in_name) || !ty.chars().all(in_type) {
+                return self.refuse_binding(name, ty);
+            }
+            text.extend(["   ", ty, " ", name, ",\n"]);
+        }
+        text += ") {}\n";
+        let lexed = lex(self.sources.next_id(), &text);
+        let (block, errors) = parse(&lexed.tokens, Bodies::Parse);
+        self.sources.add(SourceFile::new("<bindings>".to_owned(), text));
+        let errors = [lexed.diagnostics, errors].concat();
+        let syntax = match block.statements.first().map(|statement| &statement.kind) {
+            Some(StmtKind::Function(syntax)) if errors.is_empty() => syntax.clone(),
+            _ => {
+                errors.into_iter().for_each(|error| self.report(error));
+                return None;
+            }
+        };
+        for (index, (name, ty)) in bindings.iter().enumerate() {
+            let is_as_given = |parameter: &ast::Parameter| {
+                let line = self.sources.position(parameter.name.span).line as usize;
+                parameter.name.text == name
+                    && line == index + 2
+                    && parameter.ty.is_some()
+                    && !parameter.variadic
+            };
+            if !syntax.parameters.get(index).is_some_and(is_as_given) {
+                return self.refuse_binding(name, ty);
+            }
+        }
+        Some(syntax)
+    }
+
+    fn refuse_binding<T>(&mut self, name: &str, ty: &str) -> Option<T> {
+        let message =
+            format!("cannot bind `{name}` as `{ty}`: a binding has one name and one type");
+        self.report(Diagnostic::unplaced(Code::InvalidDeclaration, message));
+        None
+    }
+
+    pub fn is_formula(&self, function: FunctionId) -> bool {
+        self.formula.as_ref().is_some_and(|formula| formula.function == function)
+    }
+
+    /// Takes the entry file's statements for the formula. Those of other files run once, before.
+    pub(crate) fn take_formula(&mut self, whole: &mut TopLevel) {
+        let Some(function) = self.formula.as_ref().map(|formula| formula.function) else { return };
+        let own = whole
+            .statements
+            .extract_if(.., |(module, _)| self.modules.file_of(*module) == whole.entry);
+        let own = TopLevel { entry: whole.entry, statements: own.collect(), settled_globals: 0 };
+        self.modules.top_levels.insert(function, Rc::new(own));
+        self.inference.queue.push_front(function);
+    }
+}
