@@ -1,8 +1,10 @@
 // The entry `nytrix`. Importing it loads nothing: the compiler is fetched when it is first needed.
 
-export { check, compile, format, inspect } from "./compile.js";
+export { check, compile, format, frontend, inspect, specialize } from "./compile.js";
+export { evaluate } from "./evaluate.js";
 export { initialize } from "./loader.js";
 export * from "./runtime.js";
+export * from "./session/index.js";
 export type * from "./types.js";
 
 /** The version of this package, and of the compiler in it. */

@@ -27,6 +27,12 @@ export function wholeNumber(greatest: number): Rule {
   };
 }
 
+export const objectOfStrings: Rule = {
+  expected: "an object of strings",
+  accepts: (value) =>
+    Object(value) === value && Object.values(value ?? {}).every((it) => typeof it === "string"),
+};
+
 export const textOrBytes: Rule = {
   expected: "a string or a Uint8Array",
   accepts: (value) => typeof value === "string" || isBytes(value),

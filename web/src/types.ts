@@ -8,7 +8,16 @@ export interface Project {
   entry: string;
 }
 
+/** The bytes that `frontend` gives, in place of source. */
+export interface FrozenInput {
+  module: Uint8Array;
+}
+
 export interface CompileOptions {
+  /** Makes a formula of the entry file. These are the names that a session gives, with their types. */
+  bindings?: Readonly<Record<string, string>> | undefined;
+  /** Lets a session keep `timeoutMs`. The module then runs only in a session, as a formula does. */
+  interruptible?: boolean | undefined;
   /** The default is `wasm32`, which `run` runs. `wasm32-wasi` makes a command for a WASI host. */
   target?: "wasm32" | "wasm32-wasi" | undefined;
   /** The default is 2. */
@@ -49,6 +58,16 @@ export type CompileResult = CheckResult &
       }
     | { ok: false; wasm?: undefined; imports?: undefined; dts?: undefined }
   );
+
+export type FrontendResult = CheckResult &
+  ({ ok: true; module: Uint8Array<ArrayBuffer> } | { ok: false; module?: undefined });
+
+export interface Assumptions {
+  /** For an untyped binding `NAME`, or an export's parameter `FUNCTION.NAME`. */
+  types?: Readonly<Record<string, string>> | undefined;
+  /** For bindings. */
+  values?: Readonly<Record<string, number | bigint | boolean | string>> | undefined;
+}
 
 export type FormatResult = { diagnostics: Diagnostic[] } & (
   | { ok: true; text: string }

@@ -12,7 +12,7 @@ mod utf16;
 
 use std::cell::RefCell;
 
-use nytrix::{Build, Compiler, Files, MemoryFiles, Options};
+use nytrix::{Build, Compiler, Files, Frozen, MemoryFiles, Options};
 use wasm_bindgen::prelude::*;
 
 use disk::Disk;
@@ -53,6 +53,24 @@ pub fn compile_from_disk(request: JsValue, disk: &Disk) -> Result<JsValue, JsVal
 pub fn check(request: JsValue) -> Result<JsValue, JsValue> {
     let request: Request = serde_wasm_bindgen::from_value(request)?;
     answer(&request, &request.files(), Compiler::check)
+}
+
+#[wasm_bindgen]
+pub fn frontend(request: JsValue) -> Result<JsValue, JsValue> {
+    let request: Request = serde_wasm_bindgen::from_value(request)?;
+    answer(&request, &request.files(), Compiler::frontend)
+}
+
+#[wasm_bindgen]
+pub fn specialize(module: &[u8], types: JsValue, values: JsValue) -> Result<JsValue, JsValue> {
+    let pairs = serde_wasm_bindgen::from_value;
+    let assumptions = request::assumptions(pairs(types)?, pairs(values)?);
+    let mut build = Build::default();
+    match Frozen::from_bytes(module).and_then(|module| module.specialize(&assumptions)) {
+        Ok(module) => build.frozen = Some(module),
+        Err(error) => build.diagnostics.push(*error),
+    }
+    Ok(serde_wasm_bindgen::to_value(&Reply::new(&build, &MemoryFiles::new()))?)
 }
 
 #[wasm_bindgen]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use nytrix::{Build, Files, Location, Severity};
 use serde::Serialize;
-use serde_bytes::Bytes;
+use serde_bytes::{ByteBuf, Bytes};
 
 use crate::dumps::Dumps;
 use crate::utf16::{LineIndex, Range};
@@ -14,6 +14,8 @@ pub struct Reply<'a> {
     ok: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     wasm: Option<&'a Bytes>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    module: Option<ByteBuf>,
     diagnostics: Vec<Diagnostic<'a>>,
     dumps: Dumps<'a>,
 }
@@ -58,6 +60,7 @@ impl<'a> Reply<'a> {
         Self {
             ok: !build.has_errors(),
             wasm: build.program.as_ref().map(|program| Bytes::new(program.bytes())),
+            module: build.frozen.as_ref().map(|frozen| frozen.to_bytes().into()),
             diagnostics: convert(&build.diagnostics, files),
             dumps: Dumps::new(build),
         }

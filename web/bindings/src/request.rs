@@ -1,6 +1,6 @@
 //! What JavaScript asks for.
 
-use nytrix::{MemoryFiles, OptLevel, Options, Ownership, Target};
+use nytrix::{Assumptions, MemoryFiles, OptLevel, Options, Ownership, Target, Value};
 use serde::Deserialize;
 use serde_bytes::ByteBuf;
 
@@ -18,6 +18,26 @@ pub struct Request {
     safe_mode: Option<bool>,
     dumps: Option<Vec<DumpName>>,
     source_lines: Option<bool>,
+    bindings: Option<Vec<(String, String)>>,
+    interruptible: Option<bool>,
+}
+
+/// A value comes as its type, a colon and its text.
+pub fn assumptions(types: Vec<(String, String)>, values: Vec<(String, String)>) -> Assumptions {
+    let mut assumptions = Assumptions::default();
+    assumptions.types = types;
+    for (name, written) in values {
+        let value = match written.split_once(':') {
+            Some(("int", text)) => text.parse().map(Value::Int).ok(),
+            Some(("f64", text)) => text.parse().map(Value::Float).ok(),
+            Some(("bool", text)) => Some(Value::Bool(text == "true")),
+            Some(("str", text)) => Some(text.into()),
+            _ => None,
+        };
+        // The compiler says which values can be assumed.
+        assumptions.values.push((name, value.unwrap_or(Value::Nil)));
+    }
+    assumptions
 }
 
 impl Request {
@@ -36,6 +56,8 @@ impl Request {
         options.safe_mode = self.safe_mode.unwrap_or(false);
         options.strict_types = self.strict_types.unwrap_or(false);
         options.ownership = self.ownership.map_or(Ownership::Off, Ownership::from);
+        options.bindings.clone_from(&self.bindings);
+        options.interruptible = self.interruptible.unwrap_or(false);
         options.dumps.source_lines = self.source_lines.unwrap_or(false);
         for name in self.dumps.iter().flatten() {
             name.add_to(&mut options.dumps);

@@ -31,7 +31,7 @@ export class Bridge {
   readonly #records: RecordShape[];
   #exports: WebAssembly.Exports = {};
   /** Why the instance has stopped. A trap or an exit leaves its state as it was in mid-call. */
-  #stopped: Error | undefined;
+  stopped: Error | undefined;
   /** The latest exception of a host function, which may be the cause of a panic. */
   #thrown: { cause: unknown } | undefined;
 
@@ -57,7 +57,7 @@ export class Bridge {
         this.#prepare(values[index], parameter.type, `${name}: ${parameter.name}`),
       );
       const returned = this.#call(`export:${name}`, ...prepared.map((it) => this.#store(it)));
-      this.#throwIfPanicked();
+      this.throwIfPanicked();
       return result === "nil" ? undefined : this.#take(returned, result);
     };
   }
@@ -68,7 +68,7 @@ export class Bridge {
         const returned = host(
           ...parameters.map(({ type }, at) => this.#take(values[at] ?? 0, type)),
         );
-        if (this.#stopped) throw this.#stopped;
+        if (this.stopped) throw this.stopped;
         if (result === "nil") return undefined;
         return this.#store(this.#prepare(returned, result, `the result of ${name}`));
       } catch (cause) {
@@ -80,7 +80,7 @@ export class Bridge {
     };
   }
 
-  #throwIfPanicked(): void {
+  throwIfPanicked(): void {
     const thrown = this.#thrown;
     this.#thrown = undefined;
     const block = this.#call("nytrix:take_error");
@@ -117,14 +117,19 @@ export class Bridge {
   }
 
   #call(name: string, ...values: WasmValue[]): WasmValue {
-    if (this.#stopped) throw this.#stopped;
+    if (this.stopped) throw this.stopped;
     try {
       return (this.#exports[name] as WasmFunction)(...values);
     } catch (cause) {
-      const reason =
-        cause instanceof Exit ? `it exited with status ${cause.status}` : describe(cause);
-      this.#stopped ??= new Error(`the program has stopped: ${reason}`, { cause });
-      throw this.#stopped;
+      throw this.stop(cause);
     }
+  }
+
+  /** For what was thrown through the module's frames. */
+  stop(cause: unknown): Error {
+    const reason =
+      cause instanceof Exit ? `it exited with status ${cause.status}` : describe(cause);
+    this.stopped ??= new Error(`the program has stopped: ${reason}`, { cause });
+    return this.stopped;
   }
 }

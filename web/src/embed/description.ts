@@ -21,7 +21,13 @@ export interface RecordShape {
   fields: Slot[];
 }
 
+export interface Formula extends Signature {
+  /** The bindings that were specialized to a value, with its encoding in hexadecimal. */
+  constants?: (Slot & { value: string })[];
+}
+
 export interface Description {
+  formula?: Formula;
   functions?: Signature[];
   host?: Signature[];
   records?: RecordShape[];

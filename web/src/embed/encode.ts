@@ -143,7 +143,7 @@ class Encoder {
   }
 }
 
-function typeFor(value: unknown, place: string): Type {
+export function typeFor(value: unknown, place: string): Type {
   if (value == null) return "nil";
   if (typeof value === "boolean") return "bool";
   if (typeof value === "string") return "str";

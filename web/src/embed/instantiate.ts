@@ -1,5 +1,5 @@
 import { admit, compileModule, describeModule } from "../host/admission.js";
-import { CAPABILITIES } from "../host/imports.js";
+import { CAPABILITIES, type HostFunctions } from "../host/imports.js";
 import { functionsFor } from "../host/on-demand.js";
 import { newDecoder, type OutputListener, type Stream } from "../host/output.js";
 import { newProcess, PROCESS_RULES, type ProcessOptions } from "../host/process.js";
@@ -16,7 +16,7 @@ export interface Instance<Exports = Record<string, CrossingFunction>> {
   exports: Exports;
 }
 
-const RULES: Record<keyof InstantiateOptions, Rule> = {
+export const RULES: Record<keyof InstantiateOptions, Rule> = {
   ...PROCESS_RULES,
   host: { expected: "an object", accepts: (value) => typeof value === "object" && value !== null },
 };
@@ -31,26 +31,38 @@ export async function instantiate<Exports = Record<string, CrossingFunction>>(
 ): Promise<Instance<Exports>> {
   checkOptions(options, RULES);
   const module = await compileModule(wasm);
-  const { functions = [], host = [], records = [] } = describeModule(module);
-  const bridge = new Bridge(records);
+  const [bridge] = await start(module, options);
+  const { functions = [] } = describeModule(module);
+  const wrapped = functions.map((signature) => [signature.name, bridge.exported(signature)]);
+  return { exports: Object.fromEntries(wrapped) };
+}
 
-  const supplied = host.map((signature) => {
-    const given = options.host?.[signature.name];
-    if (typeof given !== "function" || given === Reflect.get(Object.prototype, signature.name)) {
-      throw new TypeError(`the option \`host\` lacks the function \`${signature.name}\``);
-    }
-    return [signature.name, bridge.imported(signature, given.bind(options.host))] as const;
-  });
+/** Runs the top-level statements. `adapt` may change the module's imports before that. */
+export async function start(
+  module: WebAssembly.Module,
+  options: InstantiateOptions,
+  adapt?: (builtIn: HostFunctions, supplied: WebAssembly.ModuleImports) => void,
+): Promise<[Bridge, WebAssembly.Exports]> {
+  const { host = [], records = [] } = describeModule(module);
+  const bridge = new Bridge(records);
+  const supplied = Object.fromEntries(
+    host.map((signature) => {
+      const given = options.host?.[signature.name];
+      if (typeof given !== "function" || given === Reflect.get(Object.prototype, signature.name)) {
+        throw new TypeError(`the option \`host\` lacks the function \`${signature.name}\``);
+      }
+      return [signature.name, bridge.imported(signature, given.bind(options.host))];
+    }),
+  );
   const process = newProcess(options, streamTo(options.onOutput ?? toConsole()));
-  const granted = options.capabilities ?? CAPABILITIES;
   const builtIn = await functionsFor(module, process);
-  const imports = admit(module, builtIn, granted, Object.fromEntries(supplied));
+  adapt?.(builtIn, supplied);
+  const imports = admit(module, builtIn, options.capabilities ?? CAPABILITIES, supplied);
 
   const { exports } = await WebAssembly.instantiate(module, imports);
   process.memory = exports.memory as WebAssembly.Memory;
   bridge.start(exports);
-  const wrapped = functions.map((signature) => [signature.name, bridge.exported(signature)]);
-  return { exports: Object.fromEntries(wrapped) };
+  return [bridge, exports];
 }
 
 /** Keeps nothing: an instance may live, and print, for ever. */
@@ -65,7 +77,7 @@ function streamTo(listener: OutputListener) {
 }
 
 /** A console takes only whole lines. */
-function toConsole(): OutputListener {
+export function toConsole(): OutputListener {
   const unfinished = { stdout: "", stderr: "" };
   return (text, stream) => {
     const end = text.lastIndexOf("\n");

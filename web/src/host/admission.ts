@@ -5,6 +5,8 @@ import { CAPABILITIES, type Capability, type HostFunctions, IMPORT_MODULE } from
 
 const SECTION = "nytrix";
 const FORMAT_VERSION = 1;
+/** The host function that an interruptible module calls now and then. */
+export const POLL = "nytrix:poll";
 
 export async function compileModule(wasm: BufferSource | WebAssembly.Module) {
   return wasm instanceof WebAssembly.Module ? wasm : WebAssembly.compile(wasm);
@@ -25,7 +27,8 @@ export function admit(
   for (const { module: from, name, kind } of WebAssembly.Module.imports(module)) {
     if (from === "host") {
       if (Object.hasOwn(host, name)) continue;
-      throw new Error(`the module needs the host function \`${name}\`; use \`instantiate\``);
+      const remedy = name === POLL ? "createSession" : "instantiate";
+      throw new Error(`the module needs the host function \`${name}\`; use \`${remedy}\``);
     }
     const capability = CAPABILITIES.find((group) => Object.hasOwn(functions[group], name));
     if (from !== IMPORT_MODULE || kind !== "function" || !capability) {

@@ -1,6 +1,6 @@
 // What `run` and `instantiate` both give a program: arguments, input and somewhere to write.
 
-import { arrayOf, type Rule, textOrBytes, toBytes } from "../options.js";
+import { arrayOf, objectOfStrings, type Rule, textOrBytes, toBytes } from "../options.js";
 import { CAPABILITIES, type Capability, type FolderContents, type Process } from "./imports.js";
 import type { OutputListener } from "./output.js";
 
@@ -26,11 +26,7 @@ export const PROCESS_RULES: Record<keyof ProcessOptions, Rule> = {
     expected: "an array of strings",
     accepts: (value) => Array.isArray(value) && value.every((item) => typeof item === "string"),
   },
-  env: {
-    expected: "an object of strings",
-    accepts: (value) =>
-      Object(value) === value && Object.values(value ?? {}).every((it) => typeof it === "string"),
-  },
+  env: objectOfStrings,
   stdin: textOrBytes,
   folder: { expected: "a Map", accepts: (value) => value instanceof Map },
   onOutput: { expected: "a function", accepts: (value) => typeof value === "function" },
