@@ -2,7 +2,7 @@
 
 use include_dir::{Dir, include_dir};
 
-static MODULES: Dir = include_dir!("$CARGO_MANIFEST_DIR/modules");
+static MODULES: Dir = include_dir!("$OUT_DIR/modules");
 
 /// The path and contents of each file. `core/str.ny` is the module `std.core.str`.
 pub fn files() -> Vec<(&'static str, &'static [u8])> {

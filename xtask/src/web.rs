@@ -25,6 +25,9 @@ pub fn build_package(project: &Project) -> Result<()> {
     for folder in ["web", "web/src/cli"] {
         project.npm_tool("tsc").args(["--project", folder]).run()?;
     }
+    // The declarations keep their comments, for editors. A page has no use for those of the scripts.
+    let without_comments = ["--removeComments", "--declaration", "false", "--noCheck"];
+    project.npm_tool("tsc").args(["--project", "web"]).args(without_comments).run()?;
     Ok(())
 }
 

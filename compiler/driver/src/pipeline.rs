@@ -272,7 +272,7 @@ fn new_lowerer<'s, 'a>(
 
 /// Inlining and specialization copy loops, so a remark may have been made more than once.
 fn list_remarks(mut remarks: Vec<Remark>, file_names: &[String]) -> String {
-    remarks.sort_by(|a, b| (a.site.0, &a.message).cmp(&(b.site.0, &b.message)));
+    nytrix_base::sort_by_key(&mut remarks, |remark| (remark.site.0, remark.message.clone()));
     remarks.dedup();
     let line = |Remark { site, message }: &Remark| {
         let file = file_names.get(site.file()).map_or("", String::as_str);

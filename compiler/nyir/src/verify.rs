@@ -150,7 +150,7 @@ impl Verifier<'_> {
                 }
                 self.require(index < phis, value, "a PHI follows another instruction");
                 let mut from = inst.from.clone();
-                from.sort_unstable();
+                nytrix_base::sort_by_key(&mut from, |&block| block);
                 let matches = from == cfg.predecessors(block) && from.len() == inst.args.len();
                 self.require(matches, value, "a PHI needs exactly one input for each predecessor");
                 self.require(

@@ -35,7 +35,7 @@ impl Indices {
 /// An `Err` says what in `module` WebAssembly cannot express.
 pub fn emit(module: &Module) -> Result<Vec<u8>, String> {
     let mut order: Vec<_> = module.functions.iter().collect();
-    order.sort_by_key(|(_, function)| function.import.is_none());
+    nytrix_base::sort_by_key(&mut order, |(_, function)| function.import.is_none());
     let functions = order.iter().zip(0..).map(|((id, _), index)| (*id, index)).collect();
     let mut indices =
         Indices { layout: MemoryLayout::of(module), functions, signatures: Vec::new() };

@@ -185,9 +185,8 @@ impl Guesses {
             let [(first, kept), (second, added)] = [first, second].map(|list| self.leader(list));
             if first != second {
                 // The smaller group joins the larger, which keeps the way to a leader short.
-                let mut groups = [first, second];
-                groups.sort_by_key(|&group| self.members[group]);
-                let [smaller, larger] = groups;
+                let is_smaller = self.members[first] <= self.members[second];
+                let [smaller, larger] = if is_smaller { [first, second] } else { [second, first] };
                 self.members[larger] += self.members[smaller];
                 self.lists[larger] = List::Items(merge(kept, added));
                 self.lists[smaller] = List::SameAs(larger);
