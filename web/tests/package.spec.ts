@@ -29,7 +29,8 @@ test("a program compiles and runs in Node", async () => {
 test("the exports are the documented ones", () => {
   const manifest = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8"));
   expect(Object.keys(inNode).sort()).toEqual(
-    "Panic check compile format initialize inspect instantiate run version".split(" "),
+    `Panic check compile createSession evaluate format frontend initialize inspect instantiate run
+    specialize version`.split(/\s+/),
   );
   expect(inNode.version).toBe(manifest.version);
 });

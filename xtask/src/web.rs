@@ -49,7 +49,8 @@ fn generate_bindings(project: &Project, library: &str, folder: &str, name: &str)
 pub fn bench_compiler(project: &Project) -> Result<()> {
     build_package(project)?;
     project.npm_tool("tsc").args(["--project", "web/bench"]).run()?;
-    Ok(cmd!(project.shell, "node web/bench/dist/main.js").run()?)
+    cmd!(project.shell, "node web/bench/dist/main.js").run()?;
+    Ok(cmd!(project.shell, "node web/bench/dist/sessions.js").run()?)
 }
 
 pub fn serve_playground(project: &Project) -> Result<()> {

@@ -62,6 +62,12 @@ pub mod interpreter {
     pub use nytrix_nyir::interpreter::{Host, Outcome};
 }
 
+/// The examples of these pages run as tests.
+#[cfg(all(doctest, feature = "sessions"))]
+#[doc = include_str!("../../../docs/embedding.md")]
+#[doc = include_str!("../../../docs/extensions.md")]
+struct Guides;
+
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// Every code that a [`Diagnostic`] can have.

@@ -122,6 +122,7 @@ impl<'a> Job<'a> {
         }
         let mut lowerer = new_lowerer(sema, start, options);
         let mut module = link(&mut lowerer, preset(options));
+        nytrix_lower::localize_globals(&mut module);
         let description = lowerer.describe(&module);
         backends::adapt_to_c(&mut lowerer, &mut module, options);
         let file_names = lowerer.file_names;

@@ -5,6 +5,7 @@ mod body;
 mod c;
 mod constants;
 pub mod description;
+mod formula;
 mod interface;
 mod objects;
 mod symbols;
@@ -12,4 +13,5 @@ mod system;
 mod threads;
 
 pub use constants::{CONSTANT_STREAM, RecordKinds};
+pub use formula::localize_globals;
 pub use symbols::{Lowerer, Purpose};

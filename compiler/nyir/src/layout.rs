@@ -28,7 +28,10 @@ impl MemoryLayout {
             .for_each(|(&function, address)| function_addresses[function] = address);
 
         let mut data: Vec<_> = module.data.iter().collect();
-        nytrix_base::sort_by_key(&mut data, |(_, data)| if data.bytes.is_empty() { data.size } else { 0 });
+        nytrix_base::sort_by_key(
+            &mut data,
+            |(_, data)| if data.bytes.is_empty() { data.size } else { 0 },
+        );
         let (mut addresses, mut image, mut end) = (Table::new(), Vec::new(), Self::START);
         for (id, data) in data {
             addresses[id] = end;

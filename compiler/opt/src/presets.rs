@@ -116,6 +116,11 @@ pub fn finishing_passes(done: &[&str]) -> Vec<Pass> {
     needed.filter(|pass| !done.contains(&pass.name)).collect()
 }
 
+/// Those of O2 after which tags are still instructions, and as many as can be are gone.
+pub(crate) fn passes_before_lowering() -> Vec<Pass> {
+    [O1, CALLS, SCALAR, LOOPS].concat()
+}
+
 /// For one input at a prompt: none that renumbers, or that counts on seeing every use.
 pub(crate) fn passes_for_part() -> Vec<Pass> {
     [O1, &[CSE, SIMPLIFY, EXPAND, INLINE_MARKED, PANICS, ROOTS]].concat()

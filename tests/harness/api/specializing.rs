@@ -11,6 +11,7 @@ pub fn tests() -> Vec<Test> {
     from_functions![
         the_meaning_stays,
         parameters_of_exports_take_types,
+        a_result_is_narrowed_only_where_it_is_sure,
         what_is_known_cannot_change,
         the_code_loses_its_dynamic_operations,
     ]
@@ -77,6 +78,29 @@ fn parameters_of_exports_take_types() {
     assert_fails(specialize(&module, &[("by", "f64")], &[]), "no binding or parameter `by`");
 }
 
+fn a_result_is_narrowed_only_where_it_is_sure() {
+    let sources = [
+        "x * x",
+        "x > 1 ? x : nil",
+        "x > 1 ? x : x > 0",
+        "100 / x",
+        "fn down(n) { n <= 0 ? n : down(n / 2 - 1) }\ndown(x)",
+    ];
+    let values: [&[Value]; 2] =
+        [&[0.into(), 3.into(), i64::MAX.into()], &[0.0.into(), 1e30.into()]];
+    for source in sources {
+        let general = freeze(source, &binding(&[("x", "any")]));
+        let mut judge = session_of(&general, OptLevel::O0);
+        for (values, level) in values.into_iter().zip(LEVELS) {
+            let special = specialize(&general, &[("x", values[0].type_name())], &[]).unwrap();
+            let mut session = session_of(&special, level);
+            for given in values.iter().map(|value| [("x", value.clone())]) {
+                assert_eq!(session.run(&given), judge.run(&given), "{source}");
+            }
+        }
+    }
+}
+
 fn what_is_known_cannot_change() {
     let bindings = [("a", "any"), ("b", "dict<str,f64>"), ("c", "u8"), ("d", "f32"), ("e", "str")];
     let general = freeze("f\"{a} {c} {d} {e}\"", &binding(&bindings));
@@ -100,7 +124,7 @@ fn what_is_known_cannot_change() {
 }
 
 fn the_code_loses_its_dynamic_operations() {
-    let source = "fn tax() { rate * 2.0 }\nfloat(price * price + tax())";
+    let source = "fn tax() { rate * 2.0 }\ndef square = price * price\nsquare + tax()";
     let general = freeze(source, &binding(&[("price", "any"), ("rate", "any")]));
     let special = specialize(&general, &[("price", "f64")], &[("rate", 0.25.into())]).unwrap();
     let mut options = verifying();

@@ -43,7 +43,7 @@ export class Bridge {
   start(exports: WebAssembly.Exports): void {
     this.#exports = exports;
     const status = this.#call("main");
-    if (status !== 0) throw new Error(`the program exited with status ${status}`);
+    if (status) throw new Error(`the program exited with status ${status}`);
   }
 
   exported({ name, parameters, result }: Signature): CrossingFunction {
@@ -57,7 +57,7 @@ export class Bridge {
         this.#prepare(values[index], parameter.type, `${name}: ${parameter.name}`),
       );
       const returned = this.#call(`export:${name}`, ...prepared.map((it) => this.#store(it)));
-      this.throwIfPanicked();
+      this.rethrow();
       return result === "nil" ? undefined : this.#take(returned, result);
     };
   }
@@ -66,7 +66,7 @@ export class Bridge {
     return (...values: WasmValue[]) => {
       try {
         const returned = host(
-          ...parameters.map(({ type }, at) => this.#take(values[at] ?? 0, type)),
+          ...parameters.map(({ type }, at) => this.#take(values[at] as WasmValue, type)),
         );
         if (this.stopped) throw this.stopped;
         if (result === "nil") return undefined;
@@ -80,11 +80,12 @@ export class Bridge {
     };
   }
 
-  throwIfPanicked(): void {
+  /** Throws the panic that has ended the latest call, if one has. */
+  rethrow(): void {
     const thrown = this.#thrown;
     this.#thrown = undefined;
     const block = this.#call("nytrix:take_error");
-    if (block === 0) return;
+    if (!block) return;
     const report = this.#take(block, "tuple") as [string, string, number, number];
     throw new Panic(...report, thrown && describe(thrown.cause) === report[0] ? thrown : undefined);
   }
@@ -96,7 +97,7 @@ export class Bridge {
   #store(prepared: WasmValue | Uint8Array): WasmValue {
     if (typeof prepared !== "object") return prepared;
     const block = Number(this.#call("nytrix:allocate", BigInt(prepared.length))) >>> 0;
-    if (block === 0) throw new RangeError("the module is out of memory");
+    if (!block) throw new RangeError("the module is out of memory");
     new Uint8Array(this.#memory()).set(prepared, block);
     return block;
   }

@@ -30,11 +30,8 @@ export async function instantiate<Exports = Record<string, CrossingFunction>>(
   options: InstantiateOptions = {},
 ): Promise<Instance<Exports>> {
   checkOptions(options, RULES);
-  const module = await compileModule(wasm);
-  const [bridge] = await start(module, options);
-  const { functions = [] } = describeModule(module);
-  const wrapped = functions.map((signature) => [signature.name, bridge.exported(signature)]);
-  return { exports: Object.fromEntries(wrapped) };
+  const [exports] = await start(await compileModule(wasm), options);
+  return { exports: exports as Exports };
 }
 
 /** Runs the top-level statements. `adapt` may change the module's imports before that. */
@@ -42,8 +39,8 @@ export async function start(
   module: WebAssembly.Module,
   options: InstantiateOptions,
   adapt?: (builtIn: HostFunctions, supplied: WebAssembly.ModuleImports) => void,
-): Promise<[Bridge, WebAssembly.Exports]> {
-  const { host = [], records = [] } = describeModule(module);
+): Promise<[wrapped: Record<string, CrossingFunction>, Bridge, raw: WebAssembly.Exports]> {
+  const { functions = [], host = [], records = [] } = describeModule(module);
   const bridge = new Bridge(records);
   const supplied = Object.fromEntries(
     host.map((signature) => {
@@ -62,7 +59,8 @@ export async function start(
   const { exports } = await WebAssembly.instantiate(module, imports);
   process.memory = exports.memory as WebAssembly.Memory;
   bridge.start(exports);
-  return [bridge, exports];
+  const wrapped = functions.map((signature) => [signature.name, bridge.exported(signature)]);
+  return [Object.fromEntries(wrapped), bridge, exports];
 }
 
 /** Keeps nothing: an instance may live, and print, for ever. */

@@ -83,7 +83,7 @@ function forScalars(
       throw bridge.stop(cause);
     }
     // An export that has panicked gives zero.
-    if (!returned) bridge.throwIfPanicked();
+    if (!returned) bridge.rethrow();
     return result.fromWasm(returned);
   };
 }

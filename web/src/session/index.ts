@@ -53,13 +53,13 @@ export async function createSession<Result = unknown>(
 
   const warden = new Warden(timeoutMs ?? Number.POSITIVE_INFINITY);
   const onOutput = warden.listening(options.onOutput ?? toConsole());
-  const [bridge, exports] = await start(
+  const [functions, bridge, exports] = await start(
     module,
     { ...options, capabilities, onOutput },
     (builtIn, supplied) => warden.watch(builtIn, supplied),
   );
-  const { formula, functions = [] } = describeModule(module);
-  const callable = new Map(functions.map((it) => [it.name, bridge.exported(it)]));
+  const { formula } = describeModule(module);
+  const callable = new Map(Object.entries(functions));
   const run: CrossingFunction = formula ? runnerOf(formula, bridge, exports, warden) : refuseToRun;
   return {
     run,

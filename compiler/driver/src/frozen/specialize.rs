@@ -59,7 +59,31 @@ impl Frozen {
             Input::named(&mut linked, name)?.give_value(value)?;
         }
         linked.module = nytrix_opt::relink(linked.module, Preset::default());
+        let Linked { module, description, .. } = &mut linked;
+        let types = assumptions.types.iter().map(|(name, _)| name);
+        let is_narrowed = |signature: &&mut Signature| {
+            types.clone().any(|name| name.rsplit_once('.').is_some_and(|it| it.0 == signature.name))
+        };
+        for signature in description.functions.iter_mut().filter(is_narrowed) {
+            narrow_result(module, signature);
+        }
+        description.formula.iter_mut().for_each(|signature| narrow_result(module, signature));
         Ok(Form::of(linked))
+    }
+}
+
+fn export_of(module: &Module, signature: &Signature) -> Option<usize> {
+    let export = format!("{}{}", Module::EXPORT_PREFIX, signature.name);
+    module.exports.iter().position(|(known, _)| *known == export)
+}
+
+fn narrow_result(module: &mut Module, signature: &mut Signature) {
+    if signature.result.trim_matches('"') == UNTYPED
+        && let Some(export) = export_of(module, signature)
+        && let Some(scalar) = assume::raw_result(module, export)
+        && let Some((name, _)) = SHAPES.iter().find(|(_, shape)| *shape == Shape::Scalar(scalar))
+    {
+        signature.result = format!(r#""{name}""#);
     }
 }
 
@@ -91,8 +115,7 @@ impl<'a> Input<'a> {
         let signature = signature.ok_or_else(unknown)?;
         let mut slots = signature.parameters.iter().chain(&signature.constants);
         let index = slots.position(|slot| slot.name == own_name).ok_or_else(unknown)?;
-        let export = format!("{}{}", Module::EXPORT_PREFIX, signature.name);
-        let export = module.exports.iter().find(|(known, _)| *known == export).map(|it| it.1);
+        let export = export_of(module, signature).map(|index| module.exports[index].1);
         let fits = |it: &FuncId| module.functions[*it].params.len() == signature.parameters.len();
         let export = export.filter(fits).ok_or_else(inconsistent)?;
         Ok(Self { name, module, signature, export, index, is_binding: own_name == name })

@@ -16,6 +16,10 @@ pub struct Formula {
     pub bindings: Vec<GlobalId>,
 }
 
+impl Formula {
+    pub const NAME: &str = "<formula>";
+}
+
 impl Sema<'_> {
     /// Makes a formula of the entry file that [`Sema::load`] has read. Each binding is a name and
     /// a type. Tells whether they were well formed.
@@ -28,7 +32,7 @@ impl Sema<'_> {
             self.add_global(entry, name, false, ty.clone(), None);
         }
         let function = self.add_function(&syntax, entry, Role::TopLevel);
-        self.functions[function].name = "<formula>".into();
+        self.functions[function].name = Formula::NAME.into();
         self.formula = Some(Formula { function, bindings: globals });
         true
     }

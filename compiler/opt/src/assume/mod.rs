@@ -1,15 +1,18 @@
 //! Narrows what a linked module takes from its host. The code inside keeps its dynamic operations,
 //! and so its meaning; the passes that follow find out what they come to.
 
+mod result;
+
 use nytrix_nyir::object::Kinds;
 use nytrix_nyir::{
     Block, Condition, FuncId, Function, GlobalId, Inst, Module, Op, Scalar, Terminator, Type, Value,
 };
 
+pub use self::result::raw_result;
 use crate::rewrite::rewrite;
 
 /// What an untyped value is assumed to be.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
     Scalar(Scalar),
     Object(Kinds),
