@@ -9,6 +9,7 @@ mod sort;
 mod source;
 mod suggest;
 mod target;
+pub mod threads;
 
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Severity};

@@ -114,6 +114,9 @@ pub(crate) struct BuildFlags {
     /// With -o, write a frozen module, which compiles for many targets without its source
     #[arg(long, requires = "output", conflicts_with_all = NOT_FROZEN)]
     pub(crate) freeze: bool,
+    /// Use all processors for the work on single functions; the output is the same [default: off]
+    #[arg(long, value_name = "WHAT")]
+    parallel: Option<Parallel>,
     /// Neither use nor keep an earlier build
     #[arg(long)]
     no_cache: bool,
@@ -283,6 +286,12 @@ enum Level {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
+enum Parallel {
+    Off,
+    Modules,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
 pub(crate) enum Backend {
     Own,
     Llvm,
@@ -338,6 +347,9 @@ impl RunFlags {
         options.trace = self.build.trace;
         options.debug_info = self.native.debug_info;
         options.no_simd = self.build.no_simd;
+        if let Some(Parallel::Modules) = self.build.parallel {
+            options.threads = std::thread::available_parallelism().map_or(1, usize::from);
+        }
         options.verify = self.debugging.nyir_verify;
         options.keep_stages = self.debugging.native_oracle_per_pass;
         options.gc_stress = self.debugging.gc_stress;

@@ -98,7 +98,12 @@ fn emit_object(
     options: &Options,
     dumps: &mut Dumps,
 ) -> Result<Emitted, nytrix_native::Error> {
-    let image = nytrix_native::compile(module, options.target, options.verify)?;
+    let image = nytrix_native::compile_with_threads(
+        module,
+        options.target,
+        options.verify,
+        options.threads,
+    )?;
     dumps.assembly = options.dumps.assembly.then(|| image.listing(options.dumps.source_lines));
     Ok(Emitted { bytes: image.object(options.debug_info)?, image: Some(image) })
 }

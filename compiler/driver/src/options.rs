@@ -58,6 +58,9 @@ pub struct Options {
     pub whole_program: bool,
     /// Use no vector instructions.
     pub no_simd: bool,
+    /// How many threads may optimize functions and allocate their registers. The bytes that come
+    /// out are the same for any number.
+    pub threads: usize,
     /// Run the NYIR verifier after lowering and after each pass.
     pub verify: bool,
     /// Keep the program as each pass leaves it, for [`Program::stages`](crate::Program::stages).

@@ -183,6 +183,7 @@ impl<'a> Job<'a> {
             remarks: dumps.remarks,
             clock: options.clock,
             inspect: options.keep_stages.then_some(&keep_stage),
+            threads: options.threads,
         };
         let outcome = nytrix_opt::run(module, &preset.passes(), observe)?;
         self.build.passes = outcome.reports;

@@ -33,10 +33,25 @@ impl<'a> Allocator<'a> {
         Self { abi, environment: abi.environment(), context: ra::Ctx::default(), verify }
     }
 
-    pub fn allocate<I: Encode>(
+    /// The results are in the order of `functions`.
+    pub fn allocate_all<I: Encode>(
         &mut self,
-        mut function: Function<I>,
-    ) -> Result<Allocated<I>, String> {
+        functions: Vec<Function<I>>,
+        threads: usize,
+    ) -> Vec<Result<Allocated<I>, String>> {
+        if threads < 2 {
+            return functions.into_iter().map(|function| self.allocate(function)).collect();
+        }
+        let mut results: Vec<_> = functions.iter().map(|_| Err(String::new())).collect();
+        let (abi, verify) = (self.abi, self.verify);
+        nytrix_base::threads::share(functions.into_iter().zip(&mut results), threads, &|share| {
+            let mut allocator = Allocator::new(abi, verify);
+            share.for_each(|(function, result)| *result = allocator.allocate(function));
+        });
+        results
+    }
+
+    fn allocate<I: Encode>(&mut self, mut function: Function<I>) -> Result<Allocated<I>, String> {
         let problem = Problem::of(&mut function);
         let options = RegallocOptions { validate_ssa: self.verify, ..RegallocOptions::default() };
         let output = ra::run_with_ctx(&problem, &self.environment, &options, &mut self.context)

@@ -10,9 +10,9 @@ use crate::machine::{Address, Callee, Frame, Operands, Reg};
 use crate::select::{Selector, Test};
 
 pub trait Isa: Sized {
-    type Inst: Operands;
+    type Inst: Operands + Send;
     /// What a branch depends on.
-    type Condition: Operands + Copy + std::ops::Not<Output = Self::Condition>;
+    type Condition: Operands + Copy + Send + std::ops::Not<Output = Self::Condition>;
 
     const STACK_POINTER: Reg;
 

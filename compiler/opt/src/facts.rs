@@ -1,6 +1,6 @@
 //! What a pass over one function may know of the rest of the module.
 
-use std::cell::RefCell;
+use std::sync::Mutex;
 
 use nytrix_nyir::analysis::{CallGraph, Cfg, Summaries, cold_blocks};
 use nytrix_nyir::{Block, FuncId, Function, GlobalId, Module, Op, Site, Table};
@@ -18,7 +18,7 @@ pub struct Facts {
     pub volatile: Table<GlobalId, bool>,
     cold: Table<FuncId, bool>,
     /// Absent if nobody asked for them.
-    remarks: Option<RefCell<Vec<Remark>>>,
+    remarks: Option<Mutex<Vec<Remark>>>,
 }
 
 impl Facts {
@@ -27,7 +27,7 @@ impl Facts {
             summaries: Summaries::of(module, &CallGraph::of(module)),
             volatile: module.globals.iter().map(|(id, global)| (id, global.volatile)).collect(),
             cold: cold_functions(module),
-            remarks: with_remarks.then(RefCell::default),
+            remarks: with_remarks.then(Mutex::default),
         }
     }
 
@@ -47,13 +47,14 @@ impl Facts {
         };
         let insts = blocks.iter().flat_map(|&block| &function.blocks[block].insts);
         let sites = insts.map(|&value| function[value].site).filter(|&site| site != Site::NONE);
-        if let Some(site) = sites.min_by_key(|site| site.0) {
-            remarks.borrow_mut().push(Remark { site, message: format!("{what}: {why}") });
+        if let (Some(site), Ok(mut remarks)) = (sites.min_by_key(|site| site.0), remarks.lock()) {
+            remarks.push(Remark { site, message: format!("{what}: {why}") });
         }
     }
 
     pub fn take_remarks(&self) -> Vec<Remark> {
-        self.remarks.as_ref().map(RefCell::take).unwrap_or_default()
+        let remarks = self.remarks.as_ref().and_then(|remarks| remarks.lock().ok());
+        remarks.map(|mut remarks| std::mem::take(&mut *remarks)).unwrap_or_default()
     }
 }
 

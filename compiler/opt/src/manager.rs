@@ -1,5 +1,6 @@
 //! The one loop that runs, verifies, counts and dumps passes.
 
+use nytrix_base::threads;
 use nytrix_nyir::{Function, Module, text, verify};
 
 use crate::facts::{Facts, Remark};
@@ -92,6 +93,8 @@ pub struct Observe<'a> {
     pub remarks: bool,
     pub clock: Option<fn() -> f64>,
     pub inspect: Option<Inspect<'a>>,
+    /// How many may share the passes over single functions.
+    pub threads: usize,
 }
 
 #[derive(Debug, Default)]
@@ -126,7 +129,9 @@ pub fn run(module: &mut Module, passes: &[Pass], observe: Observe) -> Result<Out
             if facts.is_none() && coming.any(|pass| !matches!(pass.scope, Scope::Function(_))) {
                 facts = Some(Facts::of(module, observe.remarks));
             }
-            module.bodies_mut().for_each(|(_, function)| run_on(function, stretch, facts.as_ref()));
+            threads::share(module.bodies_mut(), observe.threads, &|bodies| {
+                bodies.for_each(|(_, function)| run_on(function, stretch, facts.as_ref()));
+            });
         }
         done += stretch.len();
         let seconds = now() - start;

@@ -5,6 +5,7 @@ mod formulas;
 mod frozen;
 mod sessions;
 mod specializing;
+mod threads;
 
 use nytrix::{Build, Compiler, Frozen, MemoryFiles, OptLevel, Options, Session, SessionOptions};
 
@@ -20,6 +21,7 @@ pub fn tests() -> Vec<Test> {
         frozen::tests(),
         specializing::tests(),
         extensions::tests(),
+        threads::tests(),
     ];
     groups.into_iter().flatten().collect()
 }

@@ -161,7 +161,8 @@ fn edits_races_and_kills_leave_the_bytes_of_a_cold_build() {
                 FILES => project.write("data.txt", "x".repeat(random.below(3))),
                 file => edit(file, &mut random),
             }
-            finish(&mut project.caching(&line("first"))).prints("");
+            finish(&mut project.caching(&format!("--parallel=modules {}", line("first"))))
+                .prints("");
             // It may have read half of an edit, and failed.
             let _ = (killed.wait(), racing.wait());
             finish(&mut project.caching(&line("second"))).prints("");

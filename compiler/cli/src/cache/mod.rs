@@ -55,7 +55,7 @@ fn key(entry: &str, files: &dyn Files, options: &Options) -> Option<Digest> {
     let stamp = compiler.metadata().ok()?;
     let identity = (nytrix::VERSION, &compiler, stamp.len(), stamp.modified().ok()?);
     let mut options = options.clone();
-    options.clock = None;
+    (options.clock, options.threads) = (None, 0);
     let request = format!("{:?}", (identity, options, entry, files.identity(entry)));
     Some(digest(&[request.as_bytes(), &files.read(entry).ok()?]))
 }

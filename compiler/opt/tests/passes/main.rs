@@ -118,10 +118,10 @@ fn passes_come_in_an_order_that_works() {
             }
         }
         // A root must not move once it is placed. Every backend takes PHIs, so none is eliminated.
-        assert!(
-            names.ends_with(&["panics", "roots", "stack-checks", "drop-unreached"]),
-            "{preset:?}"
-        );
+        let mut last = vec!["panics", "roots", "stack-checks", "drop-unreached"];
+        // Only here does this see every loop. It adds nothing that collects.
+        last.extend(preset.interruptible.then_some("polls"));
+        assert!(names.ends_with(&last), "{preset:?}");
     }
     let named = rules.into_iter().flat_map(|(earlier, later)| [earlier, later]).flatten();
     named.for_each(|name| assert!(pass_named(name).is_some(), "there is no pass {name}"));
