@@ -13,6 +13,7 @@ import {
   frontend,
   instantiate,
   Panic,
+  type Session,
   type SessionOptions,
   specialize,
 } from "nytrix";
@@ -114,12 +115,28 @@ test("a plug-in keeps a limit on time only if it is interruptible", async () => 
   const plain = succeeded(await compile(source)).wasm;
   await expect(createSession(plain, { timeoutMs: 30 })).rejects.toThrow("`interruptible`");
   const { wasm } = succeeded(await compile(source, { interruptible: true }));
-  await expect(instantiate(wasm)).rejects.toThrow("`createSession`");
+  await expect(instantiate(wasm)).rejects.toThrow("use `createSession`");
   const session = await createSession(wasm, { timeoutMs: 30 });
   expect(session.call("spin", false)).toBe(1);
   expect(() => session.run()).toThrow("not a formula");
   expect(() => session.call("toString")).toThrow("no function `toString`");
   expect(() => session.call("spin", true)).toThrow("it ran out of time");
+});
+
+test("a session cannot be called from its callbacks", async () => {
+  const source = 'extern "host" { fn back() }\ntry { back() } catch why { return why }\n"called"';
+  const session: Session = await start(source, {}, { host: { back: () => session.run() } });
+  for (const _ of [1, 2])
+    expect(session.run()).toBe("a session cannot be called from its callbacks");
+});
+
+test("a formula has declarations, and no value comes from a prototype", async () => {
+  const bindings = { valueOf: "any", rate: "f64" };
+  const { wasm, dts } = succeeded(await compile("[valueOf, rate].len", { bindings }));
+  expect(dts).toContain("type Bindings = {\n  valueOf: unknown;\n  rate: number;\n}");
+  expect(dts).toContain("type Result = number | bigint;");
+  const session = await createSession(wasm);
+  expect(() => session.run({ rate: 1 })).toThrow("`valueOf` has no value");
 });
 
 test("evaluate infers the declaration", async () => {

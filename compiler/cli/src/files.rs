@@ -43,6 +43,16 @@ impl Entry {
         Self { name: "<code>".to_owned(), contents: Ok(code.as_encoded_bytes().to_vec()) }
     }
 
+    /// For a command that works on the text itself.
+    pub(crate) fn require_source(&self) -> Result<(), crate::Error> {
+        let starts = |mark| self.contents.as_ref().is_ok_and(|bytes| bytes.starts_with(mark));
+        if self.name.ends_with(".nym") || starts(nytrix_base::FROZEN_MARK) {
+            let message = format!("`{}` is a frozen module, and source is needed here", self.name);
+            return Err(crate::Error::Failed(message));
+        }
+        Ok(())
+    }
+
     /// Whether this is a compiled module, or is named as one.
     pub(crate) fn is_module(&self) -> bool {
         self.name.ends_with(".wasm")

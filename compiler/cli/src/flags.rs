@@ -321,7 +321,8 @@ impl RunFlags {
     }
 
     pub(crate) fn only_cleans_cache(&self) -> bool {
-        self.build.clean_cache && self.wants_prompt() && !self.interactive
+        let has_job = self.interactive || self.build.output.is_some();
+        self.build.clean_cache && self.wants_prompt() && !has_job
     }
 
     /// The cache has only finished code, and whoever watches a build wants it to happen.

@@ -46,7 +46,9 @@ pub(crate) fn fmt(flags: &FmtFlags) -> Result<i32, Error> {
 }
 
 fn format_file(path: &Path, flags: &FmtFlags) -> Result<(), Error> {
-    let Entry { name, contents } = Entry::read(path.as_os_str());
+    let entry = Entry::read(path.as_os_str());
+    entry.require_source()?;
+    let Entry { name, contents } = entry;
     let bytes = contents.map_err(|error| Error::unreadable(&name, &error))?;
     let source = String::from_utf8(bytes)
         .map_err(|_| Error::Failed(format!("`{name}` is not UTF-8; save it as that")))?;

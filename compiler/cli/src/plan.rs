@@ -41,9 +41,7 @@ impl Plan {
     pub(crate) fn new(flags: &RunFlags) -> Result<Self, Error> {
         let target = target(flags)?;
         let product = product(flags, target);
-        if product == Some(Product::Frozen) && !flags.build.freeze {
-            return Err(Error::usage("an output that ends in `.nym` needs `--freeze`"));
-        }
+        check_output_name(flags)?;
         let runs = flags.native.run || (product.is_none() && !flags.build.emit_only);
         let engine = runs.then(|| engine(flags, target)).transpose()?;
         let destination = flags.build.output.clone();
@@ -135,9 +133,18 @@ pub(crate) fn first_given<const N: usize>(
     flags.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
 }
 
+/// `ny` goes by these endings when it is given the file again.
+fn check_output_name(flags: &RunFlags) -> Result<(), Error> {
+    let extension = flags.build.output.as_ref().and_then(|path| path.extension()?.to_str());
+    match (extension, flags.build.freeze) {
+        (Some("nym"), false) => Err(Error::usage("an output that ends in `.nym` needs `--freeze`")),
+        (Some("wasm"), true) => Err(Error::usage("a frozen module's name cannot end in `.wasm`")),
+        _ => Ok(()),
+    }
+}
+
 fn product(flags: &RunFlags, target: Target) -> Option<Product> {
-    let extension = flags.build.output.as_ref().and_then(|path| path.extension());
-    if flags.build.freeze || extension.is_some_and(|it| it == "nym") {
+    if flags.build.freeze {
         Some(Product::Frozen)
     } else if flags.build.emit_wat {
         Some(Product::Wat)

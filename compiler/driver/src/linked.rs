@@ -12,6 +12,7 @@ pub(crate) struct Linked {
     pub target: Target,
     pub module: Module,
     pub description: Description,
+    pub is_interruptible: bool,
     /// By the numbers that sites give them.
     pub file_names: Vec<String>,
     pub libraries: Vec<Library>,

@@ -79,12 +79,7 @@ impl<'a> Job<'a> {
         goal: Goal,
     ) -> Option<Linked> {
         let (options, extensions) = (self.options, self.extensions);
-        if options.bindings.is_some() && options.target != crate::Target::Wasm32 {
-            let message = format!("bindings are not available on {}", options.target.name());
-            let error = nytrix_base::Diagnostic::unplaced(Code::Unsupported, message);
-            self.report(&error.hint("a session runs a module for wasm32"));
-            return None;
-        }
+        check_target(options).map_err(|error| self.report(&error)).ok()?;
         self.begin("parse");
         let evaluator = Interpreter { verify: options.verify };
         let rewrite = |path: &str, text| {
@@ -134,6 +129,7 @@ impl<'a> Job<'a> {
         let mut linked = Linked {
             target: options.target,
             module,
+            is_interruptible: options.interruptible || description.formula.is_some(),
             description,
             file_names,
             libraries: std::mem::take(&mut sema.c_libraries),
@@ -151,8 +147,7 @@ impl<'a> Job<'a> {
         module.interface = linked.description.members();
 
         self.begin("optimize");
-        let mut preset = preset(self.options);
-        preset.interruptible |= linked.description.formula.is_some();
+        let preset = Preset { interruptible: linked.is_interruptible, ..preset(self.options) };
         let stages = self.optimize(&mut module, preset, &file_names);
         self.end(stages.is_ok());
         let stages = stages.map_err(|fault| self.report(&internal_error(&fault))).ok()?;
@@ -253,8 +248,20 @@ pub(crate) fn preset(options: &Options) -> Preset {
         level: options.opt_level,
         whole_program: options.whole_program,
         capabilities: Capabilities { vectors: !options.no_simd },
-        interruptible: options.interruptible && options.target == crate::Target::Wasm32,
+        interruptible: false,
     }
+}
+
+pub(crate) fn check_target(options: &Options) -> Result<(), Box<nytrix_base::Diagnostic>> {
+    let feature = match (&options.bindings, options.interruptible) {
+        _ if options.target == crate::Target::Wasm32 => return Ok(()),
+        (None, false) => return Ok(()),
+        (Some(_), _) => "bindings are",
+        (None, true) => "the option `interruptible` is",
+    };
+    let message = format!("{feature} not available on {}", options.target.name());
+    let error = nytrix_base::Diagnostic::unplaced(Code::Unsupported, message);
+    Err(Box::new(error.hint("a session runs a module for wasm32")))
 }
 
 fn new_lowerer<'s, 'a>(

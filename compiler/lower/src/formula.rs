@@ -4,8 +4,7 @@
 use nytrix_nyir::{FuncId, GlobalId, Module, Op, Slot, Table};
 use nytrix_sema::Formula;
 
-/// For a linked module. Top-level code never reads a global of its file before it has set it, so
-/// no value is carried from one run to the next.
+/// For a linked module. A run starts by setting each of them, so none carries a value to the next.
 pub fn localize_globals(module: &mut Module) {
     let mut functions = module.functions.iter();
     let Some((formula, _)) = functions.find(|(_, it)| it.name == Formula::NAME) else { return };

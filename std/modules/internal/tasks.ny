@@ -47,7 +47,9 @@ fn state(any t) int {
 fn _state_of(_Job job) int { job.state }
 
 fn _finish(_Job job) any {
-   while job.state == _QUEUED { run_next() }
+   while job.state == _QUEUED {
+      if !run_next() { panic("the awaited task was dropped when the run that queued it ended") }
+   }
    if rt.has_lock() {
       while job.state == _RUNNING && job.outcome != rt.this_thread() && rt.wait_on(job, false) {}
    }
@@ -56,6 +58,12 @@ fn _finish(_Job job) any {
    def ?fnptr delay = job.delay
    if delay != nil { delay() }
    job.outcome
+}
+
+;; Each run of a formula starts with this.
+fn drop_queued() {
+   _oldest = nil
+   _newest = nil
 }
 
 ;; Runs the oldest task that is queued, and tells whether there was one.

@@ -9,6 +9,8 @@ pub fn tests() -> Vec<Test> {
     from_functions![
         the_last_expression_is_the_result,
         functions_see_bindings_and_imports_run_once,
+        a_run_gets_no_variable_or_task_of_an_earlier_one,
+        a_formula_cannot_be_imported,
         bindings_are_read_only_and_not_known_while_compiling,
         a_declaration_is_one_name_and_one_type,
         a_wrong_value_is_named_and_nothing_runs,
@@ -52,12 +54,37 @@ fn functions_see_bindings_and_imports_run_once() {
     }
 }
 
+fn a_run_gets_no_variable_or_task_of_an_earlier_one() {
+    let sources = [
+        "fn f() { x }\nif a == 0 { return f() }\ndef x = a * 100\nf()",
+        "fn f() { x }\nif a == 0 { return f() }\ndef x = [a]\nf()",
+        "fn bump() { n += 1  n }\nif a == 0 { return bump() }\nmut n = 10\nbump()",
+        "mut n = 0\nfn bump() { n += 1 }\ndef t = async bump()\nif a == 0 { await t }\nn",
+    ];
+    for source in sources {
+        let mut session = start(&compile(source, &binding(&[("a", "int")])));
+        let [first, _, third] = [0, 7, 0].map(|a| session.run(&[("a", a.into())]));
+        assert_eq!(first, third, "{source}");
+    }
+    let mut files = only("use \"early.ny\" (t)\nawait t");
+    files.insert("early.ny", "fn one() { 1 }\ndef t = async one()");
+    let mut session = start(&Compiler::new().compile("main.ny", &files, &binding(&[])));
+    assert_fails(session.run(&[]), "the awaited task was dropped");
+}
+
+fn a_formula_cannot_be_imported() {
+    let mut files = only("use \"./b.ny\" (z)\nfn g() { a }\nz");
+    files.insert("b.ny", "use \"./main.ny\" (g)\ndef z = g()");
+    let build = Compiler::new().compile("main.ny", &files, &binding(&[("a", "any")]));
+    assert_refused(&build, "b.ny:1:5: error[E0206]: a formula cannot be imported");
+}
+
 fn bindings_are_read_only_and_not_known_while_compiling() {
     let options = binding(&[("price", "f64")]);
     for source in ["price = 1.0", "price += 1.0", "fn f() { price = 1.0 }", "a, price = 1, 2.0"] {
         assert_refused(&compile(source, &options), "`price` is immutable");
     }
-    assert_refused(&compile("def price = 1.0", &options), "redefinition of `price`");
+    assert_refused(&compile("def price = 1.0", &options), "main.ny:1:5: error[E0204]");
     assert_refused(&compile("comptime { price }", &options), "`price`");
     assert_refused(&compile("price.upper()", &options), "`f64`");
 }

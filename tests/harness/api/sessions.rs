@@ -119,6 +119,11 @@ fn endless_work_runs_out_of_time() {
         Session::new(bytes_of(&compile("while true {}", &options)), limited()),
         "out of time",
     );
+    let frozen = super::freeze("while true {}", &options);
+    let build = nytrix::Compiler::new().compile_frozen(&frozen, &verifying());
+    assert_fails(Session::new(bytes_of(&build), limited()), "out of time");
+    options.target = nytrix::Target::Wasm32Wasi;
+    super::assert_refused(&compile("1", &options), "`interruptible` is not available");
 }
 
 fn memory_and_stack_run_out() {

@@ -106,7 +106,7 @@ fn what_is_known_cannot_change() {
     let general = freeze("f\"{a} {c} {d} {e}\"", &binding(&bindings));
     assert_fails(specialize(&general, &[("a", "Point")], &[]), "it can be one of int, f64");
     assert_fails(specialize(&general, &[], &[("c", 256.into())]), "`c` has the type `u8`");
-    assert_fails(specialize(&general, &[], &[("b", Value::Nil)]), "only a number");
+    assert_fails(specialize(&general, &[], &[("b", Value::Nil)]), "only an int");
 
     let types = [("a", "int"), ("b", "dict<str, f64>")];
     let values = [("d", 0.5.into()), ("e", "e".into()), ("c", 7.into())];

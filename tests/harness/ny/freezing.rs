@@ -34,6 +34,8 @@ fn what_a_frozen_module_cannot_do_is_said() {
     let project = Project::with(&[("a.ny", "#wasm { print(1) }"), ("bad.ny", "gone")]);
     project.ny("--freeze a.ny").fails(2, "-o");
     project.ny("-o a.nym a.ny").fails(2, "needs `--freeze`");
+    project.ny("--freeze -o a.wasm a.ny").fails(2, "cannot end in `.wasm`");
+    assert_eq!(project.ny("--clean-cache --freeze -o a.nym").status, Some(2));
     project.ny("--freeze -o a.nym bad.ny").fails(1, "E0201");
     assert_eq!(project.listing(), ["a.ny", "bad.ny"]);
 
@@ -42,6 +44,9 @@ fn what_a_frozen_module_cannot_do_is_said() {
         .ny("--target x86_64-linux --emit-only a.nym")
         .fails(1, "its targets are wasm32, wasm32-wasi");
     project.ny("--target wasm32 --trace a.nym").fails(1, "`trace` needs the source");
+    for command in ["test", "fmt"] {
+        project.ny(&format!("{command} a.nym")).fails(1, "`a.nym` is a frozen module");
+    }
     let whole = project.read("a.nym");
     project.write("a.nym", &whole[..whole.len() / 2]);
     project.ny("check a.nym").fails(1, "cannot read a.nym: it is cut short");

@@ -4,9 +4,11 @@
 import {
   argumentOf,
   type Description,
+  type Formula,
   nameOf,
   type RecordShape,
   type Signature,
+  type Slot,
   type Type,
 } from "./description.js";
 
@@ -34,13 +36,15 @@ const RESERVED_WORDS = new Set(
   void while with yield`.split(/\s+/),
 );
 
-export function declarationsOf({ functions = [], host = [], records = [] }: Description): string {
+export function declarationsOf(description: Description): string {
+  const { functions = [], host = [], records = [], formula } = description;
   const writer = new Writer(records);
   const exports = functions.map((it) => writer.function(it, "accepted", "given"));
   const hostFunctions = host.map((it) => writer.function(it, "given", "accepted"));
   return [
     block("type Exports =", exports),
     block("type Host =", hostFunctions),
+    ...(formula ? writer.formula(formula) : []),
     block("interface Types", writer.mentionedRecords()),
   ].join("\n");
 }
@@ -57,6 +61,14 @@ class Writer {
     );
     const returned = result === "nil" ? "void" : this.#type(result, outward);
     return `${key(name)}: (${list.join(", ")}) => ${returned}`;
+  }
+
+  formula({ parameters, constants = [], result }: Formula): string[] {
+    const member = (mark: string) => (slot: Slot) =>
+      `${key(slot.name)}${mark}: ${this.#type(slot.type, "accepted")}`;
+    const members = [...parameters.map(member("")), ...constants.map(member("?"))];
+    const returned = result === "nil" ? "undefined" : this.#type(result, "given");
+    return [block("type Bindings =", members), `export type Result = ${returned};\n`];
   }
 
   mentionedRecords(): string[] {

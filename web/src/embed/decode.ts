@@ -1,7 +1,8 @@
 // Reads a value that a module wrote. Nothing that it gives refers to the module's memory.
 
 import { newDecoder } from "../host/output.js";
-import { argumentOf, Kind, nameOf, type RecordShape, type Type } from "./description.js";
+import { argumentOf, nameOf, type RecordShape, type Type } from "./description.js";
+import * as Kind from "./kinds.js";
 import { fromInteger, scalarOf } from "./scalars.js";
 
 export class Decoder {

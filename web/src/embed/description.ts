@@ -33,24 +33,6 @@ export interface Description {
   records?: RecordShape[];
 }
 
-/** The first word of an encoded value. Greater ones than these are records. */
-export const Kind = {
-  int: 1,
-  float: 2,
-  nil: 3,
-  bool: 4,
-  tuple: 7,
-  str: 9,
-  bytes: 10,
-  list: 11,
-  dict: 12,
-  set: 13,
-  range: 14,
-  bigint: 15,
-  ok: 64,
-  err: 65,
-} as const;
-
 export function nameOf(type: Type): string {
   return typeof type === "string" ? type : type.name;
 }

@@ -1,8 +1,9 @@
 // Writes a JavaScript value as the bytes that a module reads. The declared type decides what it
 // becomes; for `any`, the value does. docs/wasm-interface.md gives the encoding.
 
-import { isBytes } from "../options.js";
-import { argumentOf, Kind, nameOf, type RecordShape, type Type } from "./description.js";
+import { isBytes, toBytes } from "../options.js";
+import { argumentOf, nameOf, type RecordShape, type Type } from "./description.js";
+import * as Kind from "./kinds.js";
 import { int, mismatch, scalarOf, toInteger } from "./scalars.js";
 
 const MAX_DEPTH = 100;
@@ -42,10 +43,10 @@ class Encoder {
       if (value != null) throw mismatch(place, "null");
       this.#words(Kind.nil);
     } else if (name === "bigint") {
-      this.#sized(Kind.bigint, new TextEncoder().encode(String(toInteger(value, place))));
+      this.#sized(Kind.bigint, toBytes(String(toInteger(value, place))));
     } else if (name === "str") {
       if (typeof value !== "string") throw mismatch(place, "a string");
-      this.#sized(Kind.str, new TextEncoder().encode(value));
+      this.#sized(Kind.str, toBytes(value));
     } else if (name === "bytes") {
       if (!isBytes(value)) throw mismatch(place, "a Uint8Array");
       this.#sized(Kind.bytes, value);
@@ -74,7 +75,7 @@ class Encoder {
       throw mismatch(place, name === "set" ? "a Set" : "an array");
     }
     const items = Array.from(value as Iterable<unknown>);
-    this.#words(Kind[name], items.length);
+    this.#words({ list: Kind.list, tuple: Kind.tuple, set: Kind.set }[name], items.length);
     items.forEach((item, index) => {
       const itemType = argumentOf(type, name === "tuple" ? index : 0);
       this.value(item, name === "set" ? keyType(item, itemType) : itemType, `${place}[${index}]`);

@@ -27,9 +27,8 @@ export function admit(
   for (const { module: from, name, kind } of WebAssembly.Module.imports(module)) {
     if (from === "host") {
       if (Object.hasOwn(host, name)) continue;
-      throw new Error(
-        `the module needs the host function \`${name}\`; use \`instantiate\` or \`createSession\``,
-      );
+      const remedy = name === POLL ? "createSession" : "instantiate";
+      throw new Error(`the module needs the host function \`${name}\`; use \`${remedy}\``);
     }
     const capability = CAPABILITIES.find((group) => Object.hasOwn(functions[group], name));
     if (from !== IMPORT_MODULE || kind !== "function" || !capability) {

@@ -19,7 +19,9 @@ export function runnerOf(
   const general: Runner = (values = {}) => {
     checkConstants(formula, values);
     const given = formula.parameters.map(({ name }) => {
-      if (!(name in Object(values))) throw new TypeError(`\`${name}\` has no value`);
+      // Undefined, or what every object has, such as `constructor`.
+      const isMissing = values[name] === Reflect.get(Object.prototype, name);
+      if (isMissing) throw new TypeError(`\`${name}\` has no value`);
       return values[name];
     });
     warden.reset();
@@ -31,7 +33,7 @@ export function runnerOf(
 
 function checkConstants({ constants = [] }: Formula, values: Values): void {
   for (const { name, type, value } of constants) {
-    if (values[name] === undefined) continue;
+    if (values[name] === Reflect.get(Object.prototype, name)) continue;
     const bytes = Array.from(encode(values[name], type, name, []));
     if (bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("") !== value) {
       throw new TypeError(`\`${name}\` must be the value that the module was specialized for`);

@@ -21,9 +21,10 @@ export interface SessionOptions extends Pick<InstantiateOptions, "folder" | "hos
   maxMemoryBytes?: number | undefined;
 }
 
-export interface Session<Result = unknown> {
+/** The declarations that `compile` gives for a formula have both of these types. */
+export interface Session<Result = unknown, Bindings = Values> {
   /** Runs the formula. Each binding needs one of `values`, and the others are ignored. */
-  run(values?: Values): Result;
+  run(values?: Bindings): Result;
   /** Calls a function in the `module` list of the entry file. */
   call(name: string, ...values: unknown[]): unknown;
 }
@@ -38,10 +39,10 @@ const RULES: Record<keyof SessionOptions, Rule> = {
 };
 
 /** Starts a module in a memory of its own. Its calls are synchronous. */
-export async function createSession<Result = unknown>(
+export async function createSession<Result = unknown, Bindings = Values>(
   wasm: BufferSource | WebAssembly.Module,
   options: SessionOptions = {},
-): Promise<Session<Result>> {
+): Promise<Session<Result, Bindings>> {
   checkOptions(options, RULES);
   const { timeoutMs, maxMemoryBytes, capabilities = [] } = options;
   const capped = maxMemoryBytes === undefined ? wasm : capMemory(wasm, maxMemoryBytes);

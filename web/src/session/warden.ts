@@ -1,4 +1,5 @@
-// Keeps a session's limit on time, and tells when it has met its limit on memory.
+// Stands between a session's module and its host: it keeps the limit on time, tells when memory
+// has run out, and allows one call at a time.
 
 import type { CrossingFunction } from "../embed/bridge.js";
 import { POLL } from "../host/admission.js";
@@ -13,24 +14,38 @@ export class Warden {
   #isTiming = false;
   #deadline = 0;
   #isOutOfMemory = false;
+  #isInCallback = false;
 
   constructor(timeoutMs: number) {
     this.#timeoutMs = timeoutMs;
   }
 
-  /** Before each call. */
+  /** Before each call. One inside another would change that one's bindings and its deadline. */
   reset(): void {
+    if (this.#isInCallback) throw new Error("a session cannot be called from its callbacks");
     this.#isTiming = false;
   }
 
   listening(listener: OutputListener): OutputListener {
     return (text, stream) => {
       this.#isOutOfMemory = stream === "stderr" && text === OUT_OF_MEMORY;
-      listener(text, stream);
+      this.#callBack(listener, [text, stream]);
     };
   }
 
+  #callBack(callback: CrossingFunction, values: unknown[]): unknown {
+    this.#isInCallback = true;
+    try {
+      return callback(...values);
+    } finally {
+      this.#isInCallback = false;
+    }
+  }
+
   watch(builtIn: HostFunctions, supplied: WebAssembly.ModuleImports): void {
+    for (const [name, host] of Object.entries(supplied)) {
+      supplied[name] = (...values: unknown[]) => this.#callBack(host as CrossingFunction, values);
+    }
     if (this.#timeoutMs < Number.POSITIVE_INFINITY) {
       for (const group of [...Object.values(builtIn), supplied]) this.#timeAll(group);
     }

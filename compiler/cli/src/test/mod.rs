@@ -104,6 +104,7 @@ impl Runner<'_> {
         let entry = Entry { name: path.display().to_string(), ..entry };
         let name = entry.name.clone();
         entry.contents.as_ref().map_err(|error| Error::unreadable(&name, error))?;
+        entry.require_source()?;
         let files = DiskFiles::with_entry(entry);
         let mut functions = find::functions(&self.compiler, &name, &files, &self.options);
         let is_one_test = functions.is_empty();

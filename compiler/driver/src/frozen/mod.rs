@@ -36,12 +36,15 @@ struct Form {
 }
 
 const LIBRARY: &str = "library";
+/// A module remembers this one, though it can also be asked for later.
+const INTERRUPTIBLE: &str = "interruptible";
 
 /// The options that only the front end can obey, by the names that a file gives them.
 fn settings(options: &Options) -> impl Iterator<Item = &'static str> {
     let implied = crate::pipeline::settings(options);
     let all = [
         (LIBRARY, options.library),
+        (INTERRUPTIBLE, options.interruptible),
         ("gc-stress", options.gc_stress),
         ("trace", options.trace),
         ("strict-types", implied.strict_types),
@@ -84,7 +87,8 @@ impl Frozen {
             Err(Box::new(refusal(message).hint("freeze the source again, with that")))
         };
         let was_set = |name| self.settings.iter().any(|setting| setting == name);
-        if let Some(name) = settings(options).find(|name| !was_set(*name)) {
+        if let Some(name) = settings(options).find(|&name| name != INTERRUPTIBLE && !was_set(name))
+        {
             return too_late(&format!("the option `{name}`"));
         }
         if options.target.is_native() && was_set(LIBRARY) && !options.library {
@@ -96,7 +100,9 @@ impl Frozen {
         if options.dumps.tokens || options.dumps.ast {
             return too_late("a dump of the syntax");
         }
+        crate::pipeline::check_target(options)?;
         let mut linked = self.linked(options.target)?;
+        linked.is_interruptible |= options.interruptible || was_set(INTERRUPTIBLE);
         let mut imports = linked.module.functions.values().filter_map(|it| it.import.as_ref());
         if options.backend != Backend::Llvm && imports.any(|it| Assembly::of(it).is_some()) {
             return Err(refusal("this module has `asm`, which needs the LLVM route".to_owned()));
@@ -135,6 +141,7 @@ impl Form {
             target,
             module: Default::default(),
             description: self.description.clone(),
+            is_interruptible: self.description.formula.is_some(),
             file_names: self.file_names.clone(),
             libraries: self.libraries.clone(),
             c_header: self.c_header.clone(),

@@ -169,14 +169,16 @@ impl<'a> Input<'a> {
         let is_plain =
             matches!(value, Value::Int(_) | Value::Float(_) | Value::Bool(_) | Value::Str(_));
         if !is_plain {
-            return self.refuse("can be given only a number, a bool or a str");
+            return self.refuse("can be given only an int, a float, a bool or a str");
         }
         if self.slot().spelling == UNTYPED {
             self.give_type(value.type_name())?;
         }
         let ty = self.slot().spelling.clone();
         let Some((constant, encoding)) = constant(self.module, value, &ty) else {
-            return self.refuse(&format!("has the type `{ty}`, which this value does not fit"));
+            let others = "only an integer type, `f64`, `f32`, `bool` or `str` can be given one";
+            return self
+                .refuse(&format!("has the type `{ty}`, and cannot take this value; {others}"));
         };
         let encoding: String = encoding.iter().map(|byte| format!("{byte:02x}")).collect();
         match self.slot().value.as_str() {

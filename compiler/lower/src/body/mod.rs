@@ -120,6 +120,7 @@ impl Body<'_, '_, '_> {
         let is_tailcall = self.lowerer.sema.functions[id].has_attribute("tailcall");
         self.has_labels = body.has_labels;
         self.bind_parameters(id, &body, body.parameters.len(), is_tailcall);
+        self.unset_variables(id);
         self.poll();
         self.start_trace(id);
         if is_tailcall {
@@ -133,6 +134,16 @@ impl Body<'_, '_, '_> {
             self.ir.block = block;
             let value = self.ir.get(slot);
             self.finish_with(Operand { value, ty: self.result });
+        }
+    }
+
+    /// Does nothing but in a formula.
+    fn unset_variables(&mut self, id: FunctionId) {
+        for variable in self.lowerer.sema.variables_of(id) {
+            let global = self.lowerer.global(variable);
+            let nyir::Global { ty, initial, .. } = self.lowerer.module.globals[global];
+            let unset = self.ir.constant(ty, initial);
+            self.ir.emit(Op::GlobalSet(global), &[unset], None);
         }
     }
 

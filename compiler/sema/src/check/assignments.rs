@@ -202,6 +202,11 @@ impl Checker<'_, '_> {
 
     fn assign_global(&mut self, id: GlobalId, value: Expr, span: Span) -> Expr {
         let global = &self.sema.globals[id];
+        if self.sema.formula.as_ref().is_some_and(|formula| formula.bindings.contains(&id)) {
+            let message = format!("`{}` is immutable: it is a binding", global.name);
+            let error = Diagnostic::error(Code::Immutable, span, message);
+            return self.fail(error.hint("copy it to a `mut` of another name"));
+        }
         if !global.mutable {
             return self.immutable(&global.name.text.clone(), global.name.span, span);
         }

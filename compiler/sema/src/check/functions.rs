@@ -163,7 +163,7 @@ impl Checker<'_, '_> {
     /// All files' statements, then `main`. Its value is the exit status.
     /// A formula's value is that of its last statement.
     fn top_level(&mut self, parameters: &[LocalId], span: Span) -> Expr {
-        let mut statements = self.store_bindings(parameters, span);
+        let mut statements = self.start_formula(parameters, span);
         let top_level = self.sema.modules.top_levels[&self.root].clone();
         self.initialized.extend(self.sema.globals.keys().take(top_level.settled_globals));
         for (module, statement) in &top_level.statements {
@@ -191,16 +191,19 @@ impl Checker<'_, '_> {
         Expr::block(statements, span)
     }
 
-    /// Moves a formula's parameters to their globals, and puts the parameters out of sight.
-    fn store_bindings(&mut self, parameters: &[LocalId], span: Span) -> Vec<Expr> {
-        let globals = self.sema.formula.as_ref().map(|formula| formula.bindings.clone());
+    /// Moves a formula's parameters to their globals, and puts the parameters out of sight. The
+    /// tasks that an earlier run has left never run.
+    fn start_formula(&mut self, parameters: &[LocalId], span: Span) -> Vec<Expr> {
+        let formula = self.sema.formula.as_ref().filter(|formula| formula.function == self.root);
+        let Some(globals) = formula.map(|it| it.bindings.clone()) else { return Vec::new() };
         let mut stores = Vec::new();
-        for (&parameter, global) in parameters.iter().zip(globals.unwrap_or_default()) {
+        for (&parameter, global) in parameters.iter().zip(globals) {
             let value = self.read_local(parameter, span);
             stores.push(self.store_global(global, value));
         }
         self.close_scope();
         self.scopes.open();
+        stores.push(self.call_internal("std.internal.tasks", "drop_queued", Vec::new(), span));
         stores
     }
 

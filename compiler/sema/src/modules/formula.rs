@@ -26,8 +26,16 @@ impl Sema<'_> {
     pub fn load_bindings(&mut self, bindings: &[(String, String)]) -> bool {
         let Some(syntax) = self.parse_bindings(bindings) else { return false };
         let entry = self.modules.entry;
+        self.refuse_imports_of_entry();
         let mut globals = Vec::new();
         for ast::Parameter { name, ty, .. } in &syntax.parameters {
+            if let Some(own) = self.modules[entry].declarations.get(&name.text).copied()
+                && self.span_of(own).file != name.span.file
+            {
+                let message = format!("redefinition of `{name}`, which is a binding");
+                self.error(Code::Redefinition, self.span_of(own), message);
+                self.modules[entry].declarations.remove(&name.text);
+            }
             globals.push(self.globals.next_key());
             self.add_global(entry, name, false, ty.clone(), None);
         }
@@ -35,6 +43,29 @@ impl Sema<'_> {
         self.functions[function].name = Formula::NAME.into();
         self.formula = Some(Formula { function, bindings: globals });
         true
+    }
+
+    /// The importer would run first, and could reach bindings that have no values yet.
+    fn refuse_imports_of_entry(&mut self) {
+        let is_in_entry = |module| self.modules.file_of(module) == self.modules.entry;
+        let others = self.program_modules().into_iter().filter(|&module| !is_in_entry(module));
+        let mut imports = others.flat_map(|module| &self.modules[module].imports);
+        if let Some(import) = imports.find(|import| import.target.is_some_and(is_in_entry)) {
+            let span = import.syntax.module.span;
+            self.error(Code::UnknownModule, span, "a formula cannot be imported");
+        }
+    }
+
+    /// The globals that a formula's file declares. Each run starts with them unset.
+    pub fn variables_of(&self, function: FunctionId) -> Vec<GlobalId> {
+        let Some(formula) = self.formula.as_ref().filter(|it| it.function == function) else {
+            return Vec::new();
+        };
+        let is_own = |global: &GlobalId| {
+            self.modules.file_of(self.globals[*global].module) == self.modules.entry
+                && !formula.bindings.contains(global)
+        };
+        self.globals.keys().filter(is_own).collect()
     }
 
     /// They become a file of their own, so that a message can point at one.

@@ -2,7 +2,7 @@
 
 use wasmtime::Val;
 
-use super::description::{DEEPEST, Shape, Slot, Type, kind};
+use super::description::{ANY, DEEPEST, Shape, Slot, Type, kind};
 use crate::Value;
 
 /// The number or the bool that one Wasm value is. Other types give `None`.
@@ -62,8 +62,7 @@ impl<'a> Decoder<'a> {
             kind::ERR => Value::Err(self.items(inner, |_| ty.argument(1))?.pop()?.into()),
             other => {
                 let shape = self.records.iter().find(|shape| shape.kind == other)?;
-                let type_at =
-                    |index| shape.fields.get(index).map_or(&Type::Any, |it: &Slot| &it.ty);
+                let type_at = |index| shape.fields.get(index).map_or(&ANY, |it: &Slot| &it.ty);
                 Value::Record { name: shape.name(), fields: self.items(inner, type_at)? }
             }
         })

@@ -1,5 +1,7 @@
 //! What a module's section says of its functions, as `docs/wasm-interface.md` gives it.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 
 #[derive(Default, Deserialize)]
@@ -47,30 +49,37 @@ impl Shape {
 }
 
 #[derive(Deserialize)]
+#[serde(from = "WrittenType")]
+pub(super) struct Type {
+    name: Cow<'static, str>,
+    arguments: Vec<Type>,
+}
+
+pub(super) static ANY: Type = Type { name: Cow::Borrowed("any"), arguments: Vec::new() };
+
+#[derive(Deserialize)]
 #[serde(untagged)]
-pub(super) enum Type {
+enum WrittenType {
     Plain(String),
-    Generic {
-        name: String,
-        arguments: Vec<Type>,
-    },
-    #[serde(skip)]
-    Any,
+    Generic { name: String, arguments: Vec<Type> },
+}
+
+impl From<WrittenType> for Type {
+    fn from(written: WrittenType) -> Self {
+        match written {
+            WrittenType::Plain(name) => Self { name: name.into(), arguments: Vec::new() },
+            WrittenType::Generic { name, arguments } => Self { name: name.into(), arguments },
+        }
+    }
 }
 
 impl Type {
     pub fn name(&self) -> &str {
-        match self {
-            Self::Plain(name) | Self::Generic { name, .. } => name,
-            Self::Any => "any",
-        }
+        &self.name
     }
 
     pub fn argument(&self, index: usize) -> &Type {
-        match self {
-            Self::Generic { arguments, .. } => arguments.get(index).unwrap_or(&Self::Any),
-            _ => &Self::Any,
-        }
+        self.arguments.get(index).unwrap_or(&ANY)
     }
 
     /// The values of an integer type, which an address counts as.

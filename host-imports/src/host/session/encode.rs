@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use wasmtime::Val;
 
-use super::description::{DEEPEST, Shape, Type, kind};
+use super::description::{ANY, DEEPEST, Shape, Type, kind};
 use crate::Value;
 
 /// Why a value does not fit, and where in it.
@@ -83,7 +83,7 @@ struct Encoder<'a> {
 impl Encoder<'_> {
     fn value(&mut self, value: &Value, mut ty: &Type) -> Result<(), Misfit> {
         if ty.name() == "nullable" {
-            ty = if *value == Value::Nil { &Type::Any } else { ty.argument(0) };
+            ty = if *value == Value::Nil { &ANY } else { ty.argument(0) };
         }
         if let "f64" | "f32" = ty.name() {
             self.words(&[kind::FLOAT, float(value, ty)?.to_bits()]);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use wasmtime::{Instance, Memory, StoreContextMut, TypedFunc, Val};
 
-use super::description::{Description, Type};
+use super::description::{ANY, Description, Type};
 use super::encode::{self, Misfit};
 use super::imports::State;
 use super::{SessionError, decode};
@@ -86,7 +86,7 @@ impl Guest {
         if block == 0 {
             return Ok(None);
         }
-        if let Value::Tuple(parts) = self.take(store, &block.cast_signed().into(), &Type::Any)?
+        if let Value::Tuple(parts) = self.take(store, &block.cast_signed().into(), &ANY)?
             && let Ok([Value::Str(message), Value::Str(file), Value::Int(line), Value::Int(column)]) =
                 <[Value; 4]>::try_from(parts)
         {
@@ -98,7 +98,7 @@ impl Guest {
 
     /// Makes the running host function panic, once it has returned.
     pub fn throw(&self, store: &mut Context, message: String) -> wasmtime::Result<()> {
-        let encoding = encode::encode(&Value::Str(message), &Type::Any, &[]).unwrap_or_default();
+        let encoding = encode::encode(&Value::Str(message), &ANY, &[]).unwrap_or_default();
         let block = self.block_of(store, &encoding)?;
         self.throw.call(store, block)
     }
