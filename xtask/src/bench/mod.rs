@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: measures the compiler and its modules beside their peers, and holds each
 //! figure to its bar. `docs/performance.md` explains the method.
 
+mod caching;
 mod compiling;
 mod library;
 mod measure;
@@ -24,12 +25,13 @@ const BENCHMARKS: &str = "tests/bench";
 /// A section prints its tables, and gives the figures that have a bar.
 type Section = fn(&Bench) -> Result<Vec<Bar>>;
 
-const SECTIONS: [(&str, Section); 7] = [
+const SECTIONS: [(&str, Section); 8] = [
     ("speed", running::typed),
     ("untyped", running::untyped),
     ("size", sizes::modules),
     ("compile", compiling::against_clang),
     ("scaling", compiling::scaling),
+    ("cache", caching::rebuilds),
     ("native", native::all),
     ("library", library::against_python),
 ];
