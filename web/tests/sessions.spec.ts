@@ -36,7 +36,7 @@ async function start(
 
 test("each example of the guide prints what it says", () => {
   const guide = readFileSync(new URL("docs/embedding.md", ROOT), "utf8");
-  const examples = [...guide.matchAll(/```js\n(.*?)```/gs)].map(([, code]) => code);
+  const examples = [...guide.matchAll(/```js\n(.*?)```/gs)].map(([, code = ""]) => code);
   expect(examples.length).toBeGreaterThan(1);
   const env = { ...process.env, FORCE_COLOR: "0" };
   for (const code of examples) {
@@ -75,7 +75,8 @@ for (const count of [0, 1, 2, 3, 4, 5]) {
         `${name} must be a safe integer`,
       );
     }
-    if (count > 0) expect(() => session.run({ ...values, [names[count - 1]]: 9 })).toThrow(Panic);
+    if (count > 0)
+      expect(() => session.run({ ...values, [String(names.at(-1))]: 9 })).toThrow(Panic);
     expect(session.run({ ...values, unused: "ignored" })).toBe(
       Number("012345".slice(0, count + 1)),
     );
