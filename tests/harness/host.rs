@@ -273,6 +273,9 @@ fn newer_modules_are_refused() {
     assert!(Module::load(&described(r#"{"version":1,"added":true}"#), &[]).is_ok());
     assert_eq!(refusal(&described(r#"{"version":2}"#)), Refusal::TooNew(2));
     assert!(matches!(refusal(&described("{")), Refusal::Malformed(_)));
+
+    let twice = r#"(@custom "nytrix" "{\"version\":1}") (@custom "nytrix" "{\"version\":2}")"#;
+    assert_eq!(refusal(&module(twice, "")), Refusal::TooNew(2));
 }
 
 fn other_files_are_refused() {

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use wasmparser::{Parser, Payload};
-use wasmtime::{Engine, ExternType, FuncType, ImportType, ValType};
+use wasmtime::{Config, Engine, ExternType, FuncType, ImportType, ValType};
 
 use super::wasi;
 use crate::{Capability, FORMAT_VERSION, IMPORTS, Import, MODULE, SECTION, Type};
@@ -67,36 +67,46 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
+pub(super) fn compile(wasm: &[u8], config: &Config) -> Result<wasmtime::Module, Refusal> {
+    check_version(wasm)?;
+    let engine = Engine::new(config).map_err(|error| Refusal::CannotStart(format!("{error:#}")))?;
+    wasmtime::Module::from_binary(&engine, wasm)
+        .map_err(|error| Refusal::Malformed(format!("{error:#}")))
+}
+
 /// Comes before validation: a newer module may use instructions that this host does not know.
 /// A module without the section passes, since tools that strip modules remove it.
-pub(super) fn check_version(wasm: &[u8]) -> Result<(), Refusal> {
+fn check_version(wasm: &[u8]) -> Result<(), Refusal> {
     #[derive(Deserialize)]
     struct Description {
         version: u32,
     }
 
-    match description(wasm)? {
-        Some(Description { version }) if version > FORMAT_VERSION => Err(Refusal::TooNew(version)),
-        _ => Ok(()),
-    }
-}
-
-/// What the module's section says, if it has one.
-pub(super) fn description<T: DeserializeOwned>(wasm: &[u8]) -> Result<Option<T>, Refusal> {
     if !Parser::is_core_wasm(wasm) {
         return Err(Refusal::Malformed("it does not start as WebAssembly does".to_owned()));
     }
-    for payload in Parser::new(0).parse_all(wasm) {
-        let payload = payload.map_err(|error| Refusal::Malformed(error.to_string()))?;
-        if let Payload::CustomSection(section) = payload
-            && section.name() == SECTION
-        {
-            return serde_json::from_slice(section.data()).map(Some).map_err(|error| {
-                Refusal::Malformed(format!("its `{SECTION}` section is damaged: {error}"))
-            });
+    for description in descriptions(wasm) {
+        let Description { version } = description?;
+        if version > FORMAT_VERSION {
+            return Err(Refusal::TooNew(version));
         }
     }
-    Ok(None)
+    Ok(())
+}
+
+/// What each of the module's `nytrix` sections says. The compiler writes one.
+pub(super) fn descriptions<T: DeserializeOwned>(
+    wasm: &[u8],
+) -> impl Iterator<Item = Result<T, Refusal>> {
+    let damaged =
+        |error| Refusal::Malformed(format!("its `{SECTION}` section is damaged: {error}"));
+    Parser::new(0).parse_all(wasm).filter_map(move |payload| match payload {
+        Ok(Payload::CustomSection(section)) if section.name() == SECTION => {
+            Some(serde_json::from_slice(section.data()).map_err(damaged))
+        }
+        Ok(_) => None,
+        Err(error) => Some(Err(Refusal::Malformed(error.to_string()))),
+    })
 }
 
 pub(super) fn check_exports(module: &wasmtime::Module) -> Result<(), Refusal> {

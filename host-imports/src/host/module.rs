@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::{panic, thread};
 
-use wasmtime::{Caller, Config, Engine, Extern, Func, Instance, Memory, Store, Trap, Val};
+use wasmtime::{Caller, Config, Extern, Func, Instance, Memory, Store, Trap, Val};
 
 use super::admission::{self, Refusal};
 use super::resume::Snapshot;
@@ -48,14 +48,10 @@ impl Module {
     }
 
     fn compile(wasm: &[u8], granted: &[Capability], config: &Config) -> Result<Self, Refusal> {
-        admission::check_version(wasm)?;
-        let engine =
-            Engine::new(config).map_err(|error| Refusal::CannotStart(format!("{error:#}")))?;
-        let code = wasmtime::Module::from_binary(&engine, wasm)
-            .map_err(|error| Refusal::Malformed(format!("{error:#}")))?;
+        let code = admission::compile(wasm, config)?;
         let imports = code
             .imports()
-            .map(|wanted| admission::resolve_import(&engine, &wanted, granted))
+            .map(|wanted| admission::resolve_import(code.engine(), &wanted, granted))
             .collect::<Result<_, _>>()?;
         admission::check_exports(&code)?;
         Ok(Self { code, imports })

@@ -16,7 +16,7 @@ pub use error::SessionError;
 use guest::{Context, Guest};
 use imports::State;
 pub use options::{SessionOptions, Stream};
-use wasmtime::{AsContextMut, Config, Engine, Func, Instance, Module, Store, Val};
+use wasmtime::{AsContextMut, Config, Func, Instance, Module, Store, Val};
 
 use super::admission::{self, HOST, POLL};
 use super::{Ending, Refusal, module};
@@ -39,7 +39,8 @@ impl Session {
     /// Loads a module for wasm32, and runs the top-level statements that are not a formula's.
     pub fn new(wasm: &[u8], options: SessionOptions) -> Result<Self, SessionError> {
         let code = compile(wasm)?;
-        let description = Arc::new(admission::description(wasm)?.unwrap_or_default());
+        let description = admission::descriptions(wasm).next().transpose()?;
+        let description = Arc::new(description.unwrap_or_default());
         let polls = code.imports().any(|import| (import.module(), import.name()) == (HOST, POLL));
         if options.timeout.is_some() && !polls {
             let problem = "a limit on time needs a module that was compiled as `interruptible`";
@@ -146,15 +147,11 @@ impl Session {
 }
 
 fn compile(wasm: &[u8]) -> Result<Module, Refusal> {
-    admission::check_version(wasm)?;
     let mut config = Config::new();
     config.max_wasm_stack(WASM_STACK_SIZE).wasm_backtrace_max_frames(None);
     // The embedder's process gets no threads that it did not ask for.
     config.generate_address_map(false).parallel_compilation(false);
-    let engine =
-        Engine::new(&config).map_err(|error| Refusal::CannotStart(format!("{error:#}")))?;
-    let code = Module::from_binary(&engine, wasm);
-    let code = code.map_err(|error| Refusal::Malformed(format!("{error:#}")))?;
+    let code = admission::compile(wasm, &config)?;
     admission::check_exports(&code)?;
     Ok(code)
 }
