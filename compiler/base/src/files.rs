@@ -3,6 +3,11 @@
 /// How a frozen module starts. No text does.
 pub const FROZEN_MARK: &[u8] = b"\x89NYM";
 
+/// By its name too, so that a file which has lost its start is not read as source.
+pub fn is_frozen(name: &str, bytes: &[u8]) -> bool {
+    name.ends_with(".nym") || bytes.starts_with(FROZEN_MARK)
+}
+
 /// The files that a build may read. Paths use `/`.
 pub trait Files {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError>;

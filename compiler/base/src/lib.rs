@@ -13,7 +13,7 @@ pub mod threads;
 
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Severity};
-pub use files::{FROZEN_MARK, Files, ReadError};
+pub use files::{FROZEN_MARK, Files, ReadError, is_frozen};
 pub use smol_str::SmolStr;
 pub use sort::sort_by_key;
 pub use source::{FileId, LineMark, Position, SourceFile, SourceMap, Span};

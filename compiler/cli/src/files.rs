@@ -45,8 +45,7 @@ impl Entry {
 
     /// For a command that works on the text itself.
     pub(crate) fn require_source(&self) -> Result<(), crate::Error> {
-        let starts = |mark| self.contents.as_ref().is_ok_and(|bytes| bytes.starts_with(mark));
-        if self.name.ends_with(".nym") || starts(nytrix_base::FROZEN_MARK) {
+        if nytrix_base::is_frozen(&self.name, self.contents.as_deref().unwrap_or_default()) {
             let message = format!("`{}` is a frozen module, and source is needed here", self.name);
             return Err(crate::Error::Failed(message));
         }

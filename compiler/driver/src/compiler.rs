@@ -1,6 +1,6 @@
 //! The ways into the pipeline.
 
-use nytrix_base::{FROZEN_MARK, ReadError};
+use nytrix_base::{ReadError, is_frozen};
 use nytrix_sema::{Library, Sema};
 
 use crate::comptime::Interpreter;
@@ -90,8 +90,6 @@ impl Compiler {
     }
 }
 
-/// By its name too, so that a file which has lost its start is not read as source.
 fn frozen_bytes<'c>(name: &str, contents: &'c Result<Vec<u8>, ReadError>) -> Option<&'c [u8]> {
-    let bytes = contents.as_deref().ok()?;
-    (name.ends_with(".nym") || bytes.starts_with(FROZEN_MARK)).then_some(bytes)
+    contents.as_deref().ok().filter(|bytes| is_frozen(name, bytes))
 }

@@ -334,8 +334,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
         };
         let initial =
             if ty == Raw::Val { object::tag(scalar, bits).unwrap_or(object::NIL) } else { bits };
-        let is_binding = self.sema.formula.as_ref().is_some_and(|it| it.bindings.contains(&id));
-        let prefix = if is_binding { Module::BINDING_PREFIX } else { "" };
+        let prefix = if self.sema.is_binding(id) { Module::BINDING_PREFIX } else { "" };
         let name = self.unique(&format!("{prefix}{}", self.sema.globals[id].name));
         *self.globals.entry(id).or_insert(self.module.globals.push(nyir::Global {
             name,

@@ -23,28 +23,25 @@ impl Job<'_> {
     ) -> Option<Frozen> {
         let source = Source { entry, contents, files: &Remembered::new(files) };
         let own_target = self.options.target;
-        let (mut own, build) = self.lower_for(own_target, &source);
+        let (linked, build) = self.lower_for(own_target, &source);
         self.build = build;
-        let questions = std::mem::take(&mut own.as_mut()?.questions);
+        let mut linked = linked?;
+        let questions = std::mem::take(&mut linked.questions);
 
         self.begin("freeze");
-        let own = own.map(Form::of).filter(|form| survives(form, own_target));
-        let forms = own.map(|own| {
-            let mut forms = vec![(own_target.name().to_owned(), Ok(own))];
-            let has_backend = |target: &Target| cfg!(feature = "native") || !target.is_native();
-            for &other in Target::ALL.iter().filter(|it| **it != own_target && has_backend(it)) {
-                forms.push((other.name().to_owned(), self.other_form(other, &questions, &source)));
-            }
-            forms
-        });
-        self.end(forms.is_some());
-        if forms.is_none() {
+        let own = Form::of(linked);
+        if !survives(&own, own_target) {
+            self.end(false);
             self.report(&refusal(UNWRITABLE.to_owned()));
+            return None;
         }
-        Some(Frozen {
-            settings: settings(self.options).map(str::to_owned).collect(),
-            forms: forms?,
-        })
+        let mut forms = vec![(own_target.name().to_owned(), Ok(own))];
+        let has_backend = |target: &Target| cfg!(feature = "native") || !target.is_native();
+        for &other in Target::ALL.iter().filter(|it| **it != own_target && has_backend(it)) {
+            forms.push((other.name().to_owned(), self.other_form(other, &questions, &source)));
+        }
+        self.end(true);
+        Some(Frozen { settings: settings(self.options).map(str::to_owned).collect(), forms })
     }
 
     fn other_form(

@@ -85,15 +85,18 @@ pub fn parameter_value(module: &mut Module, export: FuncId, index: usize, consta
     function.tidy();
 }
 
-/// The call that reads a parameter from its block of memory. It ends a block.
+/// The call that reads a parameter from its block of memory.
 fn decoding(module: &Module, export: FuncId, index: usize) -> Option<(Block, Value)> {
-    let (function, decode) = (&module.functions[export], module.runtime_function("value_in")?);
-    let reads_it = |&(_, call): &(Block, Value)| {
-        let is_parameter = |&given: &Value| function[given].op == Op::Param(index as u32);
-        function[call].op == Op::Call(decode) && function[call].args.iter().any(is_parameter)
-    };
+    let function = &module.functions[export];
+    let is_parameter = |&given: &Value| function[given].op == Op::Param(index as u32);
+    closing_calls(function, module.runtime_function("value_in")?)
+        .find(|&(_, call)| function[call].args.iter().any(is_parameter))
+}
+
+/// The calls of `callee` that end a block, as those do that take a value to or from the host.
+fn closing_calls(function: &Function, callee: FuncId) -> impl Iterator<Item = (Block, Value)> {
     let last_ones = function.blocks.iter().filter_map(|(at, data)| Some((at, *data.insts.last()?)));
-    last_ones.into_iter().find(reads_it)
+    last_ones.filter(move |&(_, last)| function[last].op == Op::Call(callee))
 }
 
 /// For an untyped global that is only ever given values of that shape. A scalar is then held raw.

@@ -6,13 +6,15 @@ use nytrix_nyir::{
 };
 use rustc_hash::FxHashSet;
 
+use super::closing_calls;
 use crate::manager::{Observe, run};
 use crate::presets::passes_before_lowering;
 
 /// Makes the export number `index` give its result raw, if that is sure to be one kind of scalar.
 pub fn raw_result(module: &mut Module, index: usize) -> Option<Scalar> {
     let export = module.exports[index].1;
-    let (block, sent) = sending(module, export)?;
+    let send = module.runtime_function("block_of")?;
+    let (block, sent) = closing_calls(&module.functions[export], send).next()?;
 
     // The optimizer finds it out, on a copy whose export gives the value as it is.
     let mut trial = module.clone();
@@ -21,13 +23,6 @@ pub fn raw_result(module: &mut Module, index: usize) -> Option<Scalar> {
     let scalar = only_scalar(&trial, trial.exports[index].1)?;
     give_directly(&mut module.functions[export], block, sent, Some(scalar));
     Some(scalar)
-}
-
-/// The call that writes the result to a block of memory. It ends a block.
-fn sending(module: &Module, export: FuncId) -> Option<(Block, Value)> {
-    let (function, send) = (&module.functions[export], module.runtime_function("block_of")?);
-    let last_ones = function.blocks.iter().filter_map(|(at, data)| Some((at, *data.insts.last()?)));
-    last_ones.into_iter().find(|&(_, call)| function[call].op == Op::Call(send))
 }
 
 /// Without a `scalar`, the value stays tagged, and a panic gives no result.

@@ -202,7 +202,7 @@ impl Checker<'_, '_> {
 
     fn assign_global(&mut self, id: GlobalId, value: Expr, span: Span) -> Expr {
         let global = &self.sema.globals[id];
-        if self.sema.formula.as_ref().is_some_and(|formula| formula.bindings.contains(&id)) {
+        if self.sema.is_binding(id) {
             let message = format!("`{}` is immutable: it is a binding", global.name);
             let error = Diagnostic::error(Code::Immutable, span, message);
             return self.fail(error.hint("copy it to a `mut` of another name"));

@@ -58,12 +58,12 @@ impl Sema<'_> {
 
     /// The globals that a formula's file declares. Each run starts with them unset.
     pub fn variables_of(&self, function: FunctionId) -> Vec<GlobalId> {
-        let Some(formula) = self.formula.as_ref().filter(|it| it.function == function) else {
+        if !self.is_formula(function) {
             return Vec::new();
-        };
+        }
         let is_own = |global: &GlobalId| {
             self.modules.file_of(self.globals[*global].module) == self.modules.entry
-                && !formula.bindings.contains(global)
+                && !self.is_binding(*global)
         };
         self.globals.keys().filter(is_own).collect()
     }
@@ -115,6 +115,10 @@ impl Sema<'_> {
 
     pub fn is_formula(&self, function: FunctionId) -> bool {
         self.formula.as_ref().is_some_and(|formula| formula.function == function)
+    }
+
+    pub fn is_binding(&self, global: GlobalId) -> bool {
+        self.formula.as_ref().is_some_and(|formula| formula.bindings.contains(&global))
     }
 
     /// Takes the entry file's statements for the formula. Those of other files run once, before.
