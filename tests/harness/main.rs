@@ -25,6 +25,7 @@ mod ny;
 mod pending;
 mod random;
 mod reference;
+mod reusing;
 mod rough_input;
 mod round_trip;
 mod source_lines;
@@ -74,6 +75,7 @@ fn main() -> ExitCode {
         ("tracing", tracing::tests()),
         ("llvm", llvm::tests()),
         ("formatter", formatter::tests()),
+        ("reusing", reusing::tests()),
         ("rough_input", rough_input::tests()),
         ("embedding", embedding::tests()),
         ("api", api::tests()),

@@ -1,5 +1,6 @@
 //! What every stage shares: source files, spans, diagnostics and limits. Nothing here does I/O.
 
+pub mod cache;
 mod code;
 mod diagnostic;
 mod files;

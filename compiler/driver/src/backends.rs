@@ -1,5 +1,6 @@
 //! Hands a finished module to the backend that the options ask for, and to no other.
 
+use nytrix_base::cache::Memo;
 use nytrix_base::{Code, Diagnostic};
 use nytrix_lower::Lowerer;
 use nytrix_nyir::Module;
@@ -58,10 +59,11 @@ pub(crate) fn c_header(_: &mut Sema, _: &Module) -> Option<String> {
 pub(crate) fn emit(
     module: &Module,
     options: &Options,
+    memo: Option<&Memo>,
     dumps: &mut Dumps,
 ) -> Result<Emitted, Diagnostic> {
     if options.target.is_native() {
-        return emit_native(module, options, dumps);
+        return emit_native(module, options, memo, dumps);
     }
     let wasm =
         nytrix_wasm::emit(module).map_err(|reason| Diagnostic::unplaced(Code::Limit, reason))?;
@@ -76,19 +78,22 @@ pub(crate) fn emit(
 fn emit_native(
     module: &Module,
     options: &Options,
+    memo: Option<&Memo>,
     dumps: &mut Dumps,
 ) -> Result<Emitted, Diagnostic> {
     let llvm = || nytrix_llvm::emit(module, options.target, options.debug_info);
     dumps.llvm = options.dumps.llvm.then(llvm);
     match options.backend {
         crate::Backend::Llvm => Ok(llvm().into_bytes().into()),
-        crate::Backend::Own => emit_object(module, options, dumps).map_err(|error| match error {
-            nytrix_native::Error::TooLarge => {
-                let message = format!("the program is too large for {}", options.target.name());
-                Diagnostic::unplaced(Code::Limit, message)
-            }
-            nytrix_native::Error::Internal(fault) => crate::pipeline::bug(fault),
-        }),
+        crate::Backend::Own => {
+            emit_object(module, options, memo, dumps).map_err(|error| match error {
+                nytrix_native::Error::TooLarge => {
+                    let message = format!("the program is too large for {}", options.target.name());
+                    Diagnostic::unplaced(Code::Limit, message)
+                }
+                nytrix_native::Error::Internal(fault) => crate::pipeline::bug(fault),
+            })
+        }
     }
 }
 
@@ -96,20 +101,22 @@ fn emit_native(
 fn emit_object(
     module: &Module,
     options: &Options,
+    memo: Option<&Memo>,
     dumps: &mut Dumps,
 ) -> Result<Emitted, nytrix_native::Error> {
-    let image = nytrix_native::compile_with_threads(
-        module,
-        options.target,
-        options.verify,
-        options.threads,
-    )?;
+    let effort = nytrix_native::Effort { verify: options.verify, threads: options.threads, memo };
+    let image = nytrix_native::compile_with(module, options.target, effort)?;
     dumps.assembly = options.dumps.assembly.then(|| image.listing(options.dumps.source_lines));
     Ok(Emitted { bytes: image.object(options.debug_info)?, image: Some(image) })
 }
 
 #[cfg(not(feature = "native"))]
-fn emit_native(_: &Module, options: &Options, _: &mut Dumps) -> Result<Emitted, Diagnostic> {
+fn emit_native(
+    _: &Module,
+    options: &Options,
+    _: Option<&Memo>,
+    _: &mut Dumps,
+) -> Result<Emitted, Diagnostic> {
     let message =
         format!("this build of the compiler has no backend for {}", options.target.name());
     Err(Diagnostic::unplaced(Code::Unsupported, message))

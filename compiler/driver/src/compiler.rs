@@ -1,6 +1,5 @@
 //! The ways into the pipeline.
 
-use nytrix_base::{ReadError, is_frozen};
 use nytrix_sema::{Library, Sema};
 
 use crate::comptime::Interpreter;
@@ -74,22 +73,13 @@ impl Compiler {
         task(&mut Sema::new(&self.library, files, &evaluator, settings(options)));
     }
 
-    fn job<'a>(&'a self, options: &'a Options) -> Job<'a> {
+    pub(crate) fn job<'a>(&'a self, options: &'a Options) -> Job<'a> {
         Job::new(&self.library, &self.extensions, options)
     }
 
     fn build(&self, entry: &str, files: &dyn Files, options: &Options, goal: Goal) -> Build {
         let mut job = self.job(options);
-        let contents = files.read(entry);
-        match frozen_bytes(entry, &contents).map(|bytes| Frozen::read(bytes, entry)) {
-            Some(Ok(module)) => job.start_from_frozen(&module, goal),
-            Some(Err(error)) => job.report(&error),
-            None => job.start_from_source(entry, contents, files, goal),
-        }
+        job.start(entry, files, goal);
         job.build
     }
-}
-
-fn frozen_bytes<'c>(name: &str, contents: &'c Result<Vec<u8>, ReadError>) -> Option<&'c [u8]> {
-    contents.as_deref().ok().filter(|bytes| is_frozen(name, bytes))
 }

@@ -32,6 +32,7 @@ mod pipeline;
 #[doc(hidden)]
 pub mod prompt;
 mod remembered;
+mod reuse;
 mod stages;
 #[cfg(feature = "cache")]
 #[doc(hidden)]

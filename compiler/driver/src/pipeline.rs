@@ -1,6 +1,7 @@
 //! The way from source to a module, top to bottom.
 
-use nytrix_base::{Code, FileId, ReadError};
+use nytrix_base::cache;
+use nytrix_base::{Code, FileId, ReadError, is_frozen};
 use nytrix_lower::{Lowerer, Purpose};
 use nytrix_nyir::{FuncId, Module, text};
 use nytrix_opt::{Capabilities, Observe, Preset, Remark};
@@ -9,6 +10,7 @@ use nytrix_sema::{FunctionId, Library, Sema, Settings};
 use crate::comptime::Interpreter;
 use crate::extension::{Event, Hooks};
 use crate::linked::Linked;
+use crate::reuse::Reuse;
 use crate::stages::Collector;
 use crate::{Build, Diagnostic, Files, Frozen, Options, Ownership, Program, backends};
 
@@ -26,6 +28,7 @@ pub(crate) struct Job<'a> {
     pub extensions: &'a [Box<dyn Hooks>],
     pub options: &'a Options,
     pub is_observed: bool,
+    pub reuse: Option<Reuse<'a>>,
     stage: &'static str,
     stage_start: f64,
 }
@@ -37,10 +40,29 @@ impl<'a> Job<'a> {
         options: &'a Options,
     ) -> Self {
         let build = Build::default();
-        Self { build, library, extensions, options, is_observed: true, stage: "", stage_start: 0.0 }
+        Self {
+            build,
+            library,
+            extensions,
+            options,
+            is_observed: true,
+            reuse: None,
+            stage: "",
+            stage_start: 0.0,
+        }
     }
 
-    pub fn start_from_source(
+    pub fn start(&mut self, entry: &str, files: &dyn Files, goal: Goal) {
+        let contents = files.read(entry);
+        let frozen = contents.as_deref().ok().filter(|bytes| is_frozen(entry, bytes));
+        match frozen.map(|bytes| Frozen::read(bytes, entry)) {
+            Some(Ok(module)) => self.start_from_frozen(&module, goal),
+            Some(Err(error)) => self.report(&error),
+            None => self.start_from_source(entry, contents, files, goal),
+        }
+    }
+
+    fn start_from_source(
         &mut self,
         entry: &str,
         contents: Result<Vec<u8>, ReadError>,
@@ -78,6 +100,17 @@ impl<'a> Job<'a> {
         files: &dyn Files,
         goal: Goal,
     ) -> Option<Linked> {
+        self.front_end_replaying(entry, contents, files, goal, true)
+    }
+
+    fn front_end_replaying(
+        &mut self,
+        entry: &str,
+        contents: Result<Vec<u8>, ReadError>,
+        files: &dyn Files,
+        goal: Goal,
+        may_replay: bool,
+    ) -> Option<Linked> {
         let (options, extensions) = (self.options, self.extensions);
         check_target(options).map_err(|error| self.report(&error)).ok()?;
         self.begin("parse");
@@ -87,6 +120,11 @@ impl<'a> Job<'a> {
         };
         let mut sema = Sema::new(self.library, files, &evaluator, settings(options));
         sema.rewrite = Some(&rewrite);
+        // The analysis of ownership goes through every body.
+        let has_use_for_journal = sema.settings.ownership == Ownership::Off;
+        let fetch = self.reuse().map(|reuse| reuse.fetch).filter(|_| has_use_for_journal);
+        fetch.into_iter().for_each(|fetch| sema.open_journal(fetch, may_replay));
+        let spare = fetch.map(|_| contents.clone());
         let is_loaded = sema.load_from(entry, contents)
             && options.bindings.as_ref().is_none_or(|bindings| sema.load_bindings(bindings));
         self.end(is_loaded);
@@ -103,6 +141,12 @@ impl<'a> Job<'a> {
                 self.end(linked.is_some());
             }
         }
+        if let Some(contents) = spare.filter(|_| sema.is_spoiled()) {
+            return self.front_end_replaying(entry, contents, files, goal, false);
+        }
+        if let Some(reuse) = self.reuse().filter(|_| linked.is_some()) {
+            reuse.units = sema.close_journal();
+        }
         self.build.diagnostics =
             sema.diagnostics().iter().map(|found| Diagnostic::new(found, &sema.sources)).collect();
         linked
@@ -117,6 +161,9 @@ impl<'a> Job<'a> {
         }
         let mut lowerer = new_lowerer(sema, start, options);
         let mut module = link(&mut lowerer, preset(options));
+        if lowerer.sema().is_spoiled() {
+            return None;
+        }
         nytrix_lower::localize_globals(&mut module);
         let description = lowerer.describe(&module);
         backends::adapt_to_c(&mut lowerer, &mut module, options);
@@ -145,6 +192,7 @@ impl<'a> Job<'a> {
     fn back_end(&mut self, linked: Linked) -> Option<Program> {
         let Linked { mut module, file_names, libraries, c_header, .. } = linked;
         module.interface = linked.description.members();
+        self.reuse().into_iter().for_each(|reuse| reuse.open_memo(&module));
 
         self.begin("optimize");
         let preset = Preset { interruptible: linked.is_interruptible, ..preset(self.options) };
@@ -153,7 +201,8 @@ impl<'a> Job<'a> {
         let stages = stages.map_err(|fault| self.report(&internal_error(&fault))).ok()?;
 
         self.begin("emit");
-        let code = backends::emit(&module, self.options, &mut self.build.dumps);
+        let memo = self.reuse.as_ref().and_then(|reuse| reuse.memo.as_ref());
+        let code = backends::emit(&module, self.options, memo, &mut self.build.dumps);
         self.end(code.is_ok());
         let code = code.map_err(|error| self.report(&error)).ok()?;
         Some(Program { module, code, stages: stages.into_stages(), libraries, c_header })
@@ -179,6 +228,7 @@ impl<'a> Job<'a> {
             clock: options.clock,
             inspect: options.keep_stages.then_some(&keep_stage),
             threads: options.threads,
+            memo: self.reuse.as_ref().and_then(|reuse| reuse.memo.as_ref()),
         };
         let outcome = nytrix_opt::run(module, &preset.passes(), observe)?;
         self.build.passes = outcome.reports;
@@ -186,6 +236,10 @@ impl<'a> Job<'a> {
         self.build.dumps.nyir = dumps.nyir.then(|| text::print(module));
         self.build.dumps.cfg = dumps.cfg.then(|| text::print_cfg(module));
         Ok(stages)
+    }
+
+    fn reuse(&mut self) -> Option<&mut Reuse<'a>> {
+        self.reuse.as_mut().filter(|_| cache::IS_AVAILABLE)
     }
 
     /// For an error that has no place in the source. Such errors come first.

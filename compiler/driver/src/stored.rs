@@ -1,11 +1,38 @@
-//! A finished build as bytes, for `ny`'s cache. Only the compiler that wrote them reads them, so the
-//! format has no version. What comes back has no NYIR, and so cannot be interpreted.
+//! Builds for `ny`'s cache: one that reuses the work of others, and a finished one as bytes. What
+//! comes back from those has no NYIR, and so cannot be interpreted.
 
+use nytrix_base::cache::{Digest, Memo, Remembered, decode, encode};
 use nytrix_native::Image;
+pub use nytrix_sema::reuse::{Fetch, UnitWork};
 use serde::{Deserialize, Serialize};
 
 use crate::backends::Emitted;
-use crate::{Build, Diagnostic, Fix, Library, Location, Program, Severity};
+use crate::pipeline::Goal;
+use crate::reuse::Reuse;
+use crate::{
+    Build, Compiler, Diagnostic, Files, Fix, Library, Location, Options, Program, Severity,
+};
+
+/// What a build leaves for later ones.
+#[derive(Default)]
+pub struct Work {
+    pub units: Vec<UnitWork>,
+    /// The work after linking, and where it is to be kept.
+    pub functions: Option<(Digest, Remembered)>,
+}
+
+/// `fetch` must give only what this compiler has left, in builds with the same options.
+pub fn compile(entry: &str, files: &dyn Files, options: &Options, fetch: Fetch) -> (Build, Work) {
+    let compiler = Compiler::new();
+    let mut job = compiler.job(options);
+    job.reuse = Some(Reuse::new(&files.identity(entry), fetch));
+    job.start(entry, files, Goal::Compile);
+    let work = job.reuse.map(|Reuse { units, memo, address_of_memo, .. }| Work {
+        units,
+        functions: memo.map(Memo::finish).map(|memo| (address_of_memo, memo)),
+    });
+    (job.build, work.unwrap_or_default())
+}
 
 type Place = (String, String, std::ops::Range<usize>, u32, u32);
 
@@ -25,6 +52,7 @@ struct Remark {
 #[derive(Serialize, Deserialize)]
 struct Stored<'a, I> {
     remarks: Vec<Remark>,
+    #[serde(serialize_with = "nytrix_base::cache::whole::serialize")]
     bytes: &'a [u8],
     image: Option<I>,
     /// Each with whether it is a file.
@@ -46,11 +74,11 @@ pub fn save(build: &Build) -> Option<Vec<u8>> {
         libraries: libraries.collect(),
         c_header: program.c_header(),
     };
-    postcard::to_allocvec(&stored).ok()
+    Some(encode(&stored))
 }
 
 pub fn restore(bytes: &[u8]) -> Option<Build> {
-    let stored: Stored<Image> = postcard::from_bytes(bytes).ok()?;
+    let stored: Stored<Image> = decode(bytes)?;
     let library = |(is_file, name): (bool, &str)| match is_file {
         true => Library::File(name.to_owned()),
         false => Library::Named(name.to_owned()),

@@ -8,6 +8,7 @@ pub mod description;
 mod formula;
 mod interface;
 mod objects;
+mod reuse;
 mod symbols;
 mod system;
 mod threads;

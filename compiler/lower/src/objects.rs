@@ -8,6 +8,7 @@ use nytrix_nyir::{Access, Alias, Data, DataId, Type as Raw, Width};
 use nytrix_sema::{FloatType, RecordId, RecordKind, Type};
 
 use crate::Lowerer;
+use crate::reuse::Request;
 
 /// The structs of the runtime whose kinds the compiler and the collector know.
 const FIXED_KINDS: [(&str, Kinds); 11] = [
@@ -89,6 +90,7 @@ impl Lowerer<'_, '_> {
 
     /// The kinds of a record's variants, which are given out when it is first needed.
     pub(crate) fn record_kinds(&mut self, id: RecordId) -> Kinds {
+        self.note(|| Request::Kinds(id));
         if let Some(&known) = self.kinds_of_records.get(&id) {
             return known;
         }
@@ -164,6 +166,7 @@ impl Lowerer<'_, '_> {
 
     /// A string literal, laid out as the runtime's `Str`.
     pub(crate) fn string(&mut self, text: &[u8]) -> DataId {
+        self.note(|| Request::String(text.to_vec()));
         if let Some(&known) = self.strings.get(text) {
             return known;
         }
@@ -174,6 +177,7 @@ impl Lowerer<'_, '_> {
 
     /// The one value of a variant without fields.
     pub(crate) fn bare_variant(&mut self, kind: Kinds) -> DataId {
+        self.note(|| Request::BareVariant(kind));
         *self
             .bare_variants
             .entry(kind.first)

@@ -11,10 +11,11 @@ use nytrix_sema::tree::ExprKind;
 use nytrix_sema::{FunctionId, GlobalId, RecordId, Role, Sema, Type};
 use rustc_hash::FxHashMap;
 
+use crate::RecordKinds;
 use crate::c::{CFunctions, CSymbol};
 use crate::objects::Shape;
+use crate::reuse::Request;
 use crate::threads::Threading;
-use crate::{RecordKinds, body};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -61,6 +62,8 @@ pub struct Lowerer<'s, 'a> {
     /// The names that a site's file number stands for.
     pub file_names: Vec<String>,
     pub(crate) threading: Threading,
+    /// Those of the body that is being lowered, if that may be kept.
+    pub(crate) requests: Option<Vec<Request>>,
     functions: FxHashMap<Symbol, FuncId>,
     symbols: FxHashMap<FuncId, Symbol>,
     globals: FxHashMap<GlobalId, nyir::GlobalId>,
@@ -91,6 +94,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             strings: FxHashMap::default(),
             bare_variants: FxHashMap::default(),
             threading: Threading::default(),
+            requests: None,
             functions: FxHashMap::default(),
             symbols: FxHashMap::default(),
             globals: FxHashMap::default(),
@@ -153,8 +157,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             {
                 self.descriptions.push((id, self.extent()));
             }
-            let declared = self.module.functions[id].declaration();
-            self.module.functions[id] = body::lower(self, symbol, declared);
+            self.module.functions[id] = self.lower_or_recall(id, symbol);
             self.threading.note_defined(id, &self.module.functions[id].name);
         }
     }
@@ -195,17 +198,26 @@ impl<'s, 'a> Lowerer<'s, 'a> {
     }
 
     pub(crate) fn declare(&mut self, symbol: Symbol) -> FuncId {
+        self.note(|| Request::Symbol(symbol));
+        self.declare_as(symbol, |lowerer| lowerer.signature(symbol))
+    }
+
+    pub(crate) fn declare_as(
+        &mut self,
+        symbol: Symbol,
+        signature: impl FnOnce(&mut Self) -> nyir::Function,
+    ) -> FuncId {
         if let Some(&known) = self.functions.get(&symbol) {
             return known;
         }
-        let mut function = self.signature(symbol);
+        let mut function = signature(self);
         function.pointer = self.pointer;
         function.name = self.unique(&function.name);
         self.symbols.insert(self.module.functions.next_key(), symbol);
         *self.functions.entry(symbol).or_insert(self.module.functions.push(function))
     }
 
-    fn signature(&mut self, symbol: Symbol) -> nyir::Function {
+    pub(crate) fn signature(&mut self, symbol: Symbol) -> nyir::Function {
         match symbol {
             Symbol::Entry(_) => {
                 let status = (self.target() != Target::Wasm32Wasi).then_some(Raw::I32);
@@ -316,6 +328,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
     }
 
     pub(crate) fn global(&mut self, id: GlobalId) -> nyir::GlobalId {
+        self.note(|| Request::Global(id));
         if let Some(&known) = self.globals.get(&id) {
             return known;
         }
@@ -352,17 +365,17 @@ impl<'s, 'a> Lowerer<'s, 'a> {
     /// The value of a declared function.
     pub(crate) fn static_closure(&mut self, function: FunctionId) -> DataId {
         let code = Some(self.declare(Symbol::Thunk(function)));
+        self.note(|| Request::StaticClosure(function));
         let closure =
             || self.module.data.push(Data { code, ..Data::object(Kinds::FUNCTION.first, &[0; 8]) });
         *self.static_closures.entry(function).or_insert_with(closure)
     }
 
-    pub(crate) fn site(&self, span: Span) -> Site {
+    pub(crate) fn site(&mut self, span: Span) -> Site {
         let position = self.sema.sources.position(span);
-        Site::new(
-            self.file_names.iter().position(|name| name == position.file).unwrap_or(0),
-            position.line,
-            position.column,
-        )
+        let file = self.file_names.iter().position(|name| name == position.file);
+        let site = Site::new(file.unwrap_or(0), position.line, position.column);
+        file.into_iter().for_each(|file| self.note(|| Request::File(file)));
+        site
     }
 }

@@ -2,8 +2,9 @@
 //! function is lowered as if it had none, and again if that turns out to be wrong.
 
 use nytrix_nyir::{FuncId, Module};
+use serde::Serialize;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 pub(crate) struct Threads {
     /// The program starts some.
     pub are_spawned: bool,
@@ -13,7 +14,7 @@ pub(crate) struct Threads {
 
 #[derive(Default)]
 pub(crate) struct Threading {
-    found: Threads,
+    pub found: Threads,
     /// What the function that is being lowered has been told.
     told: Option<Threads>,
     answers: Vec<(FuncId, Threads)>,
@@ -22,6 +23,10 @@ pub(crate) struct Threading {
 impl Threading {
     pub fn ask(&mut self) -> Threads {
         *self.told.insert(self.found)
+    }
+
+    pub fn was_asked(&self) -> bool {
+        self.told.is_some()
     }
 
     pub fn note_defined(&mut self, id: FuncId, name: &str) {

@@ -1,15 +1,17 @@
 //! The bytes of one function, with what refers out of them and what describes them.
 
+use serde::{Deserialize, Serialize};
+
 use crate::field::Field;
 use crate::image::{Relocation, Route, Symbol};
 use crate::machine::{Line, Reg};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Label(pub usize);
 
 /// What the instruction that ends at some offset did to the frame. Distances go down from where
 /// the stack pointer was before the call.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Unwind {
     /// The stack pointer is now this far down.
     Depth(u32),
@@ -21,7 +23,7 @@ pub enum Unwind {
     Left,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Jump {
     pub offset: usize,
     pub target: Label,
@@ -29,8 +31,9 @@ pub struct Jump {
     addend: i64,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Code {
+    #[serde(with = "nytrix_base::cache::whole")]
     pub bytes: Vec<u8>,
     pub labels: Vec<usize>,
     pub jumps: Vec<Jump>,
@@ -41,6 +44,7 @@ pub struct Code {
     /// Where each run of instructions from one line starts.
     pub lines: Vec<(usize, Line)>,
     /// The jumps, by their order, that an earlier attempt found too long for their short form.
+    #[serde(skip)]
     far: Vec<bool>,
 }
 

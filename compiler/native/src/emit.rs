@@ -1,32 +1,40 @@
-//! Encodes an allocated function into the image.
+//! Encodes an allocated function.
+
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::allocate::Allocated;
 use crate::code::{Code, Label, Unwind};
-use crate::image::{Image, Symbol};
+use crate::image::Symbol;
 use crate::isa::Encode;
 use crate::layout::Layout;
 use crate::machine::Inst;
 
-pub fn emit<I: Encode>(
-    function: &Allocated<I>,
-    symbol: Symbol,
-    image: &mut Image,
-) -> Result<(), Error> {
+/// A function that only lacks its place in the image.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Encoded {
+    pub code: Code,
+    pub alignment: usize,
+    /// Each jump table, with its offsets in the code.
+    pub tables: Vec<(Symbol, Vec<usize>)>,
+}
+
+pub fn emit<I: Encode>(function: &Allocated<I>) -> Result<Encoded, Error> {
     let layout = Layout::of(&function.blocks);
     let write = |code: &mut Code| Writer { code, function, layout: &layout }.function();
     let mut code = Code::assemble(write).ok_or(Error::TooLarge)?;
+    let mut tables = Vec::new();
     for block in &function.blocks {
         if let Some((Inst::Dispatch(dispatch), _)) = block.insts.last() {
             let target = |&entry: &usize| Label(layout.destinations[block.successors[entry]]);
             let targets: Vec<_> = dispatch.entries.iter().map(target).collect();
-            image.fill_table(dispatch.table, targets.iter().map(|label| code.labels[label.0]));
+            tables
+                .push((dispatch.table, targets.iter().map(|label| code.labels[label.0]).collect()));
             code.tabled.extend(targets);
         }
     }
     let has_loops = layout.is_aligned.contains(&true);
-    image.define(symbol, code, if has_loops { I::LOOP_ALIGNMENT } else { 16 });
-    Ok(())
+    Ok(Encoded { code, alignment: if has_loops { I::LOOP_ALIGNMENT } else { 16 }, tables })
 }
 
 /// A block's label has the block's number.

@@ -1,25 +1,26 @@
 //! A whole program in machine code, before it has an address or a file format.
 
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use nytrix_base::cache::Blob;
 use nytrix_base::{Arch, SmolStr, Target};
 use nytrix_nyir::object::HEADER_BYTES;
 use nytrix_nyir::{DataId, FuncId, GlobalId, Module};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::Error;
 use crate::code::Code;
+use crate::emit::Encoded;
 use crate::field::Field;
 
 /// Any part of the image is within a 32-bit distance of any other.
 const LARGEST_SECTION: usize = 1 << 29;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Symbol(u32);
 entity_impl!(Symbol, "symbol");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Section {
     Text,
     Constants,
@@ -33,16 +34,14 @@ impl Section {
     pub const ALIGNMENT: usize = 64;
 }
 
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Extent {
     pub section: Section,
     pub offset: usize,
     pub size: usize,
 }
 
-#[derive(Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct SymbolData {
     pub name: SmolStr,
     /// An import has none.
@@ -51,8 +50,7 @@ pub struct SymbolData {
 }
 
 /// How a reference gets to a symbol that may lie in another library.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Route {
     Direct,
     /// Through a stub that jumps there.
@@ -61,8 +59,7 @@ pub enum Route {
     Slot,
 }
 
-#[derive(Clone, Copy, Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Relocation {
     pub offset: usize,
     pub field: Field,
@@ -79,13 +76,12 @@ pub struct Routine {
     pub code: Code,
 }
 
-#[derive(Debug)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Image {
-    #[cfg_attr(feature = "serde", serde(with = "by_name"))]
+    #[serde(with = "by_name")]
     pub(crate) target: Target,
     pub(crate) symbols: PrimaryMap<Symbol, SymbolData>,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    #[serde(skip)]
     pub(crate) routines: Vec<Routine>,
     pub(crate) relocations: Vec<(Section, Relocation)>,
     /// C's `main`, unless this is a library.
@@ -93,21 +89,32 @@ pub struct Image {
     /// The source files that lines refer to.
     pub(crate) files: Vec<String>,
     /// `Zeros` has a size and no bytes.
-    contents: [Vec<u8>; 4],
+    contents: [Blob; 4],
     sizes: [usize; 4],
-    #[cfg_attr(feature = "serde", serde(skip))]
+    #[serde(skip)]
     functions: PrimaryMap<FuncId, Symbol>,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    #[serde(skip)]
     globals: PrimaryMap<GlobalId, Symbol>,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    #[serde(skip)]
     data: PrimaryMap<DataId, Symbol>,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    #[serde(skip)]
     imports: FxHashMap<SmolStr, Symbol>,
-    #[cfg_attr(feature = "serde", serde(skip))]
+    #[serde(skip)]
     constants: FxHashMap<u128, Symbol>,
+    /// Those since the caller last took them.
+    #[serde(skip)]
+    pub(crate) requests: Vec<(Request, Symbol)>,
 }
 
-#[cfg(feature = "serde")]
+/// A symbol that selecting a function's instructions has asked for.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Request {
+    Import(SmolStr),
+    Constant(u128),
+    /// Room for so many 32-bit offsets.
+    Table(usize),
+}
+
 mod by_name {
     use nytrix_base::Target;
     use serde::de::Error;
@@ -163,6 +170,7 @@ impl Image {
             data: PrimaryMap::new(),
             imports: FxHashMap::default(),
             constants: FxHashMap::default(),
+            requests: Vec::new(),
         }
     }
 
@@ -191,7 +199,7 @@ impl Image {
         if section != Section::Zeros {
             // Between functions lie instructions that trap.
             let is_x86_text = section == Section::Text && self.target.arch() == Arch::X86_64;
-            let contents = &mut self.contents[section as usize];
+            let contents = &mut self.contents[section as usize].0;
             contents.resize(offset, if is_x86_text { 0xcc } else { 0 });
             contents.extend(bytes);
             contents.resize(offset + size, 0);
@@ -200,7 +208,7 @@ impl Image {
     }
 
     pub(crate) fn contents(&self, section: Section) -> &[u8] {
-        &self.contents[section as usize]
+        &self.contents[section as usize].0
     }
 
     pub(crate) fn size(&self, section: Section) -> usize {
@@ -219,13 +227,23 @@ impl Image {
         self.data[id]
     }
 
-    pub(crate) fn import(&mut self, name: &str) -> Symbol {
+    pub(crate) fn request(&mut self, request: Request) -> Symbol {
+        let symbol = match request {
+            Request::Import(ref name) => self.import(name),
+            Request::Constant(bits) => self.constant(bits),
+            Request::Table(entries) => self.table(entries),
+        };
+        self.requests.push((request, symbol));
+        symbol
+    }
+
+    fn import(&mut self, name: &str) -> Symbol {
         let import = SymbolData { name: name.into(), extent: None, is_public: true };
         *self.imports.entry(name.into()).or_insert_with(|| self.symbols.push(import))
     }
 
     /// Read-only, and aligned for any vector instruction.
-    pub(crate) fn constant(&mut self, bits: u128) -> Symbol {
+    fn constant(&mut self, bits: u128) -> Symbol {
         if let Some(&symbol) = self.constants.get(&bits) {
             return symbol;
         }
@@ -235,15 +253,21 @@ impl Image {
         symbol
     }
 
-    /// Room for so many 32-bit offsets.
-    pub(crate) fn table(&mut self, entries: usize) -> Symbol {
+    fn table(&mut self, entries: usize) -> Symbol {
         let extent = self.append(Section::Constants, &[], entries * 4, 4);
         self.declare(format!("table.{}", self.symbols.len()).into(), Some(extent))
     }
 
-    pub(crate) fn fill_table(&mut self, table: Symbol, offsets: impl Iterator<Item = usize>) {
+    pub(crate) fn place(&mut self, function: FuncId, encoded: Encoded) {
+        for (table, offsets) in encoded.tables {
+            self.fill_table(table, offsets.into_iter());
+        }
+        self.define(self.function(function), encoded.code, encoded.alignment);
+    }
+
+    fn fill_table(&mut self, table: Symbol, offsets: impl Iterator<Item = usize>) {
         let start = self.symbols[table].extent.map_or(0, |extent| extent.offset);
-        let (entries, _) = self.contents[Section::Constants as usize][start..].as_chunks_mut();
+        let (entries, _) = self.contents[Section::Constants as usize].0[start..].as_chunks_mut();
         offsets.zip(entries).for_each(|(offset, entry)| *entry = (offset as u32).to_le_bytes());
     }
 
@@ -263,7 +287,7 @@ impl Image {
         for (name, function) in &module.exports {
             self.publish(name, *function);
         }
-        let text = &mut self.contents[Section::Text as usize];
+        let text = &mut self.contents[Section::Text as usize].0;
         for routine in &self.routines {
             for relocation in &routine.code.relocations {
                 let offset = routine.extent.offset + relocation.offset;

@@ -24,11 +24,13 @@ mod load;
 mod machine;
 #[cfg(feature = "object")]
 mod object;
+mod reuse;
 mod select;
 mod x86_64;
 
+use nytrix_base::cache::{self, Memo};
 use nytrix_base::{Arch, Target};
-use nytrix_nyir::Module;
+use nytrix_nyir::{FuncId, Module};
 
 use allocate::Allocator;
 pub use image::Image;
@@ -44,22 +46,26 @@ pub enum Error {
     Internal(String),
 }
 
-/// Takes a finished module whose pointers are 64 bits wide. With `verify`, regalloc2's checker
-/// judges each allocation.
-pub fn compile(module: &Module, target: Target, verify: bool) -> Result<Image, Error> {
-    compile_with_threads(module, target, verify, 1)
+/// How to go about a compilation. None of it shows in the image.
+#[derive(Clone, Copy, Default)]
+pub struct Effort<'a> {
+    /// regalloc2's checker judges each allocation.
+    pub verify: bool,
+    /// How many may share the allocation of registers.
+    pub threads: usize,
+    /// Holds the code of each function of the last build for the target.
+    pub memo: Option<&'a Memo>,
 }
 
-/// The same image, with registers allocated for several functions at once.
-pub fn compile_with_threads(
-    module: &Module,
-    target: Target,
-    verify: bool,
-    threads: usize,
-) -> Result<Image, Error> {
+/// Takes a finished module whose pointers are 64 bits wide.
+pub fn compile(module: &Module, target: Target, verify: bool) -> Result<Image, Error> {
+    compile_with(module, target, Effort { verify, ..Effort::default() })
+}
+
+pub fn compile_with(module: &Module, target: Target, effort: Effort) -> Result<Image, Error> {
     match target.arch() {
-        Arch::X86_64 => compile_for::<x86_64::X86_64>(module, target, verify, threads),
-        Arch::Aarch64 => compile_for::<aarch64::Aarch64>(module, target, verify, threads),
+        Arch::X86_64 => compile_for::<x86_64::X86_64>(module, target, effort),
+        Arch::Aarch64 => compile_for::<aarch64::Aarch64>(module, target, effort),
         Arch::Wasm32 => Err(Error::Internal(format!("{} is not native", target.name()))),
     }
 }
@@ -67,25 +73,16 @@ pub fn compile_with_threads(
 fn compile_for<I: isa::Select + isa::Encode>(
     module: &Module,
     target: Target,
-    verify: bool,
-    threads: usize,
+    effort: Effort,
 ) -> Result<Image, Error> {
     let abi = I::abi(target.os());
     let mut image = Image::with_statics(module, target)?;
-    let mut allocator = Allocator::new(&abi, verify);
+    let mut allocator = Allocator::new(&abi, effort.verify);
     let bodies = module.functions.keys().filter(|&id| module.functions[id].import.is_none());
     // Alone, one function goes all the way while it is in the processor's cache.
-    let batch_size = if threads > 1 { threads * BATCH_FOR_A_THREAD } else { 1 };
+    let batch_size = if effort.threads > 1 { effort.threads * BATCH_FOR_A_THREAD } else { 1 };
     for batch in bodies.collect::<Vec<_>>().chunks(batch_size) {
-        let selected = batch.iter().map(|&id| select::select::<I>(module, id, &abi, &mut image));
-        for (&id, allocated) in
-            batch.iter().zip(allocator.allocate_all(selected.collect(), threads))
-        {
-            let name = &module.functions[id].name;
-            let allocated =
-                allocated.map_err(|fault| Error::Internal(format!("in `{name}`: {fault}")))?;
-            emit::emit(&allocated, image.function(id), &mut image)?;
-        }
+        compile_batch::<I>(module, batch, &abi, &mut allocator, &mut image, effort)?;
     }
     for (id, function) in module.functions.iter() {
         if let Some(routine) = function.import.as_ref().filter(|it| it.module == Module::ROUTINES) {
@@ -96,4 +93,38 @@ fn compile_for<I: isa::Select + isa::Encode>(
     }
     image.finish(module)?;
     Ok(image)
+}
+
+fn compile_batch<I: isa::Select + isa::Encode>(
+    module: &Module,
+    batch: &[FuncId],
+    abi: &abi::Abi,
+    allocator: &mut Allocator,
+    image: &mut Image,
+    effort: Effort,
+) -> Result<(), Error> {
+    let memo = effort.memo.filter(|_| cache::IS_AVAILABLE && !effort.verify);
+    let (mut begun, mut selected) = (Vec::new(), Vec::new());
+    for &id in batch {
+        let entry = memo.map(|memo| reuse::Entry::new(memo, module, id, image));
+        let recalled = entry.as_ref().and_then(|entry| entry.recall(image));
+        if recalled.is_none() {
+            selected.push(select::select::<I>(module, id, abi, image));
+        }
+        begun.push((id, entry, recalled, std::mem::take(&mut image.requests)));
+    }
+    let mut allocated = allocator.allocate_all(selected, effort.threads).into_iter();
+    for (id, entry, recalled, requests) in begun {
+        if let Some(encoded) = recalled {
+            image.place(id, encoded);
+        } else if let Some(function) = allocated.next() {
+            let blame = |fault| format!("in `{}`: {fault}", module.functions[id].name);
+            let encoded = emit::emit(&function.map_err(|fault| Error::Internal(blame(fault)))?)?;
+            if let Some(entry) = entry {
+                entry.remember(requests, &encoded);
+            }
+            image.place(id, encoded);
+        }
+    }
+    Ok(())
 }

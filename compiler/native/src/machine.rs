@@ -1,13 +1,15 @@
 //! The machine form: instructions of one target, over virtual registers until they are allocated.
 
 use regalloc2::{PReg, PRegSet, RegClass, VReg};
+use serde::{Deserialize, Serialize};
 
 use crate::image::Symbol;
 use crate::isa::Isa;
 
 /// A register that holds 32 bits may have anything in its upper half. Vectors are in the class of
 /// floats.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "usize", into = "usize")]
 pub enum Reg {
     Virtual(VReg),
     Real(PReg),
@@ -35,6 +37,18 @@ impl Reg {
             Reg::Real(register) => register.hw_enc() as u8,
             Reg::Virtual(_) => unreachable!("only allocated code is encoded"),
         }
+    }
+}
+
+impl From<usize> for Reg {
+    fn from(index: usize) -> Self {
+        Reg::Real(PReg::from_index(index))
+    }
+}
+
+impl From<Reg> for usize {
+    fn from(register: Reg) -> Self {
+        PReg::new(register.number().into(), register.class()).index()
     }
 }
 

@@ -3,26 +3,28 @@
 use cranelift_entity::{PrimaryMap, entity_impl};
 use nytrix_base::SmolStr;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use crate::{Op, Table, Type};
 
 /// An instruction, and the value that it defines if it has a type.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Value(u32);
 entity_impl!(Value, "v");
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Block(u32);
 entity_impl!(Block, "b");
 
 /// A variable, until `mem2reg` turns it into values. It starts as zero bits.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Slot(u32);
 entity_impl!(Slot, "s");
 
 /// The place in the user's source that a panic in a call reports. Library code has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Site(pub u64);
 
 impl Site {
@@ -47,7 +49,7 @@ impl Site {
 }
 
 /// The line of the user's source that an instruction came from, for dumps and debuggers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SourceLine(u32);
 
 impl SourceLine {
@@ -69,16 +71,19 @@ impl SourceLine {
     }
 }
 
+/// It fits in one line of a processor's cache, since passes over a module spend their time there.
 #[derive(Clone, Debug)]
 pub struct Inst {
     pub op: Op,
     pub ty: Option<Type>,
     pub args: SmallVec<[Value; 4]>,
     /// For a PHI, the predecessor that each operand comes from.
-    pub from: Vec<Block>,
+    pub from: ThinVec<Block>,
     pub site: Site,
     pub line: SourceLine,
 }
+
+const _: () = assert!(size_of::<Inst>() <= 64);
 
 impl Inst {
     pub fn new(op: Op, args: &[Value], ty: impl Into<Option<Type>>) -> Self {
@@ -86,7 +91,7 @@ impl Inst {
             op,
             ty: ty.into(),
             args: SmallVec::from_slice(args),
-            from: Vec::new(),
+            from: ThinVec::new(),
             site: Site::NONE,
             line: SourceLine::NONE,
         }
@@ -117,7 +122,7 @@ impl Inst {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Terminator {
     Jump(Block),
     /// To the first block if the `i32` is not zero.
@@ -170,13 +175,13 @@ impl Terminator {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct BlockData {
     pub insts: Vec<Value>,
     pub terminator: Terminator,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Inlining {
     #[default]
     BySize,
@@ -184,7 +189,7 @@ pub enum Inlining {
     Never,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Hints {
     pub inlining: Inlining,
     /// Ordinary runs do not call it.
@@ -193,7 +198,7 @@ pub struct Hints {
     pub library: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Import {
     pub module: SmolStr,
     pub name: SmolStr,
@@ -203,7 +208,7 @@ pub struct Import {
 ///
 /// Otherwise integers and floats each take their target's next register, or on Windows that of
 /// their position, and what is left goes on the stack in order, in eight bytes each.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Convention {
     /// The callee is told how many float registers hold arguments, where the target wants that.
     pub variadic: bool,
@@ -231,7 +236,7 @@ pub struct Function {
     /// In reverse postorder, once [`Function::tidy`] has run.
     pub blocks: PrimaryMap<Block, BlockData>,
     pub slots: PrimaryMap<Slot, Type>,
-    floating: FxHashMap<(Op, Type), Value>,
+    pub(crate) floating: FxHashMap<(Op, Type), Value>,
 }
 
 impl std::ops::Index<Value> for Function {
@@ -265,6 +270,23 @@ impl Function {
     /// The one value for an operation that stands in no block.
     pub fn floating(&mut self, op: Op, ty: Type) -> Value {
         *self.floating.entry((op, ty)).or_insert_with(|| self.values.push(Inst::new(op, &[], ty)))
+    }
+
+    /// Those that [`Function::floating`] has made, in no order. Some may no longer be used.
+    pub fn floating_values(&self) -> impl Iterator<Item = Value> {
+        self.floating.iter().filter(|((op, _), _)| op.floats()).map(|(_, &value)| value)
+    }
+
+    pub(crate) fn is_floating(&self, value: Value) -> bool {
+        self[value].ty.and_then(|ty| self.floating.get(&(self[value].op, ty))) == Some(&value)
+    }
+
+    /// The operands that stand in no block and that are `wanted`, with repeats. This is quick if
+    /// the function has never had one.
+    pub fn floating_operands(&self, wanted: fn(Op) -> bool) -> impl Iterator<Item = Op> {
+        let may_have_any = self.floating.keys().any(|&(op, _)| wanted(op));
+        let operands = may_have_any.then(|| self.operands()).into_iter().flatten();
+        operands.map(|operand| self[operand].op).filter(move |&op| wanted(op))
     }
 
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {

@@ -69,9 +69,11 @@ impl MemoryLayout {
 pub(crate) fn address_taken(module: &Module) -> Vec<FuncId> {
     let mut taken: Vec<_> = module.data.values().filter_map(|data| data.code).collect();
     for function in module.functions.values() {
-        taken.extend(function.operands().filter_map(|operand| match function[operand].op {
-            Op::Func(target) => Some(target),
-            _ => None,
+        taken.extend(function.floating_operands(|op| matches!(op, Op::Func(_))).filter_map(|op| {
+            match op {
+                Op::Func(target) => Some(target),
+                _ => None,
+            }
         }));
     }
     taken.sort_unstable();

@@ -12,6 +12,7 @@ mod layout;
 mod module;
 pub mod object;
 mod op;
+pub mod portable;
 pub mod text;
 mod verify;
 

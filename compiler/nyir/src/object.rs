@@ -1,10 +1,12 @@
 //! What the compiler knows of values at run time. `runtime/source/tagging.ny` and `heap.ny` are the
 //! other half of this contract, and describe the bits.
 
+use serde::{Deserialize, Serialize};
+
 use crate::Scalar;
 
 /// A range of kinds. A heap object's header holds its kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Kinds {
     pub first: u32,
     pub last: u32,

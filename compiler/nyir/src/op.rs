@@ -1,5 +1,7 @@
 //! Types and operations.
 
+use serde::{Deserialize, Serialize};
+
 use crate::object::Kinds;
 use crate::{DataId, FuncId, GlobalId, Slot};
 
@@ -7,7 +9,7 @@ use crate::{DataId, FuncId, GlobalId, Slot};
 macro_rules! named {
     ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
         pub enum $name { $($(#[$variant_doc])* $variant,)* }
 
         impl $name {
@@ -236,7 +238,7 @@ named! {
 
 /// A class of memory. Accesses of different classes never overlap, except that `RAW` covers
 /// `VALUES` and `NUMBERS`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Alias(pub(crate) u8);
 
 impl Alias {
@@ -292,14 +294,14 @@ impl Alias {
 
 /// The bytes at `base + offset`, or at `base + offset + index * width`. A vector's second lane
 /// follows them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Access {
     pub width: Width,
     pub offset: u32,
     pub alias: Alias,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Op {
     // These five stand in no block, and are available everywhere.
     Param(u32),

@@ -128,7 +128,7 @@ impl Verifier<'_> {
         let reaches = |value: Value, block: Block, index: usize| match homes[value] {
             Some((home, position)) if home == block => position < index,
             Some((home, _)) => dominators.dominates(home, block),
-            None => function[value].op.floats(),
+            None => function[value].op.floats() && function.is_floating(value),
         };
         const UNDOMINATED: &str = "an operand's definition does not dominate its use";
         for (block, data) in function.blocks.iter() {
@@ -149,7 +149,7 @@ impl Verifier<'_> {
                     continue;
                 }
                 self.require(index < phis, value, "a PHI follows another instruction");
-                let mut from = inst.from.clone();
+                let mut from = inst.from.to_vec();
                 nytrix_base::sort_by_key(&mut from, |&block| block);
                 let matches = from == cfg.predecessors(block) && from.len() == inst.args.len();
                 self.require(matches, value, "a PHI needs exactly one input for each predecessor");

@@ -2,8 +2,10 @@
 
 use std::sync::Mutex;
 
+use nytrix_base::cache::append;
 use nytrix_nyir::analysis::{CallGraph, Cfg, Summaries, cold_blocks};
-use nytrix_nyir::{Block, FuncId, Function, GlobalId, Module, Op, Site, Table};
+use nytrix_nyir::portable::Reference;
+use nytrix_nyir::{Alias, Block, FuncId, Function, GlobalId, Module, Op, Site, Table};
 
 /// Why a pass left something as it was.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +30,16 @@ impl Facts {
             volatile: module.globals.iter().map(|(id, global)| (id, global.volatile)).collect(),
             cold: cold_functions(module),
             remarks: with_remarks.then(Mutex::default),
+        }
+    }
+
+    /// Appends all that a pass can learn here of what a function refers to.
+    pub fn describe(&self, reference: Reference, bytes: &mut Vec<u8>) {
+        let Self { summaries, volatile, cold, remarks: _ } = self;
+        match reference {
+            Reference::Function(id) => append(bytes, &(summaries.of_op(Op::Call(id)), cold[id])),
+            Reference::Global(id) => append(bytes, &(Alias::global(id), volatile[id])),
+            Reference::Data(_) => {}
         }
     }
 

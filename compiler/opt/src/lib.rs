@@ -13,6 +13,7 @@ mod manager;
 mod passes;
 mod place;
 mod presets;
+mod reuse;
 mod rewrite;
 mod sequel;
 mod splice;

@@ -1,10 +1,12 @@
 //! The one loop that runs, verifies, counts and dumps passes.
 
+use nytrix_base::cache::{self, Memo};
 use nytrix_base::threads;
 use nytrix_nyir::{Function, Module, text, verify};
 
 use crate::facts::{Facts, Remark};
 use crate::loops::Nest;
+use crate::reuse;
 
 #[derive(Clone, Copy)]
 pub struct Pass {
@@ -95,6 +97,8 @@ pub struct Observe<'a> {
     pub inspect: Option<Inspect<'a>>,
     /// How many may share the passes over single functions.
     pub threads: usize,
+    /// Holds what those passes made of each function in the last build.
+    pub memo: Option<&'a Memo>,
 }
 
 #[derive(Debug, Default)]
@@ -129,8 +133,11 @@ pub fn run(module: &mut Module, passes: &[Pass], observe: Observe) -> Result<Out
             if facts.is_none() && coming.any(|pass| !matches!(pass.scope, Scope::Function(_))) {
                 facts = Some(Facts::of(module, observe.remarks));
             }
+            let memo = observe.memo.filter(|_| !is_watched && !observe.remarks);
             threads::share(module.bodies_mut(), observe.threads, &|bodies| {
-                bodies.for_each(|(_, function)| run_on(function, stretch, facts.as_ref()));
+                bodies.for_each(|(_, function)| {
+                    run_or_recall(function, stretch, facts.as_ref(), memo)
+                });
             });
         }
         done += stretch.len();
@@ -144,6 +151,23 @@ pub fn run(module: &mut Module, passes: &[Pass], observe: Observe) -> Result<Out
         observe.inspect.inspect(|inspect| inspect(name, module));
     }
     Ok(outcome)
+}
+
+fn run_or_recall(
+    function: &mut Function,
+    passes: &[Pass],
+    facts: Option<&Facts>,
+    memo: Option<&Memo>,
+) {
+    match (memo, facts) {
+        // The passes that need no facts take no longer than recalling their result would.
+        (Some(memo), Some(known)) if cache::IS_AVAILABLE => {
+            reuse::through(memo, function, passes, known, |function| {
+                run_on(function, passes, facts)
+            });
+        }
+        _ => run_on(function, passes, facts),
+    }
 }
 
 fn run_on(function: &mut Function, passes: &[Pass], facts: Option<&Facts>) {

@@ -78,6 +78,7 @@ impl Sema<'_> {
         module: ModuleId,
         locals: impl FnOnce(&Self) -> FxHashMap<SmolStr, Option<Expr>>,
     ) -> Expr {
+        self.abandon_trace();
         let (span, key) = (block.span, (block.span, module, identity));
         if let Some(known) = self.comptime.results.get(&key) {
             return known.clone();
@@ -163,6 +164,7 @@ impl Sema<'_> {
             self.report(Diagnostic { severity: Severity::Note, ..note });
         }
         let constant = evaluation.result.map_err(|errors| self.diagnostics.extend(errors)).ok()?;
+        self.note_input(self.functions[function].module, || format!("{constant:?}").into_bytes());
         Some(self.expression_of(&constant, span))
     }
 

@@ -9,11 +9,11 @@ use nytrix_base::{
 use nytrix_syntax::ast;
 use rustc_hash::FxHashMap;
 
-use crate::entities::{Entity, Method, Progress, Trait};
+use crate::entities::{Entity, Method, Trait};
 use crate::modules::{ModuleId, Modules};
 use crate::{
     DeclaredOperator, Evaluator, Function, FunctionId, Global, GlobalId, Library, Local, LocalId,
-    Record, RecordId, Role, Type, analyses, check, comptime, declarations, infer, types,
+    Record, RecordId, Role, analyses, check, comptime, declarations, infer, types,
 };
 
 /// How the findings of the ownership analysis are reported.
@@ -69,6 +69,7 @@ pub struct Sema<'a> {
     pub(crate) comptime: comptime::State,
     pub(crate) probe: Option<crate::probe::Probe>,
     pub(crate) notes: Option<crate::survey::Notes>,
+    pub(crate) journal: Option<Box<crate::reuse::Journal<'a>>>,
     /// Those that belong to no function's body.
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -107,6 +108,7 @@ impl<'a> Sema<'a> {
             comptime: Default::default(),
             probe: None,
             notes: None,
+            journal: None,
             diagnostics: Vec::new(),
         };
         sema.declare_result();
@@ -127,9 +129,11 @@ impl<'a> Sema<'a> {
 
     /// Checks what [`Sema::load`] read, and gives the function that runs it, with an `int` result.
     pub fn check(&mut self) -> FunctionId {
-        let mut top_level = self.finish_modules();
+        let order = std::mem::take(&mut self.modules.order);
+        let mut top_level = self.finish_modules(&order);
         self.take_formula(&mut top_level);
         self.resolve_declarations();
+        self.open_units(&order);
         let file = self.modules.entry;
         let span = Span::new(self.modules[file].file, 0..0);
         let start = self.synthesize(
@@ -148,6 +152,7 @@ impl<'a> Sema<'a> {
                 self.check_c_exports();
             }
         }
+        self.end_checking();
         start
     }
 
@@ -199,6 +204,7 @@ impl<'a> Sema<'a> {
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.abandon_trace();
         self.diagnostics.push(diagnostic);
     }
 
@@ -218,19 +224,7 @@ impl<'a> Sema<'a> {
         module: ModuleId,
         role: Role,
     ) -> FunctionId {
-        let id = self.functions.push(Function {
-            name: syntax.name.text.clone(),
-            syntax: syntax.clone(),
-            role,
-            module,
-            owner: None,
-            signature: None,
-            inferred: Type::Never,
-            body: None,
-            progress: Progress::Stale,
-            diagnostics: Vec::new(),
-            uses: Vec::new(),
-        });
+        let id = self.functions.push(Function::new(syntax, module, role));
         if !self.functions[id].is_library() && matches!(self.functions[id].role, Role::Declared) {
             self.inference.queue.push_back(id);
         }

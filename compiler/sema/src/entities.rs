@@ -6,6 +6,7 @@ use cranelift_entity::entity_impl;
 use nytrix_base::{Diagnostic, SmolStr, Span};
 use nytrix_syntax::ast::{self, BinaryOp};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::Type;
 use crate::check::Knowledge;
@@ -24,7 +25,7 @@ entity_impl!(GlobalId, "global");
 pub struct LocalId(u32);
 entity_impl!(LocalId, "local");
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct RecordId(u32);
 entity_impl!(RecordId, "record");
 
@@ -87,6 +88,22 @@ pub struct Function {
 }
 
 impl Function {
+    pub(crate) fn new(syntax: &Rc<ast::Function>, module: ModuleId, role: Role) -> Self {
+        Self {
+            name: syntax.name.text.clone(),
+            syntax: syntax.clone(),
+            role,
+            module,
+            owner: None,
+            signature: None,
+            inferred: Type::Never,
+            body: None,
+            progress: Progress::Stale,
+            diagnostics: Vec::new(),
+            uses: Vec::new(),
+        }
+    }
+
     pub fn span(&self) -> Span {
         self.syntax.name.span
     }

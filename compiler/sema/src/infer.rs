@@ -8,6 +8,7 @@ use nytrix_base::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::entities::{Entity, Progress};
+use crate::reuse::{Thing, Verb};
 use crate::tree::{Body, Expr};
 use crate::{FunctionId, GlobalId, Role, Sema, Type, check};
 
@@ -57,6 +58,7 @@ impl Sema<'_> {
             Progress::Checking => _ = self.inference.outdated.insert(function),
             Progress::Checked => {
                 self.functions[function].progress = Progress::Stale;
+                self.note_outdated(function);
                 if matches!(self.functions[function].role, Role::Declared | Role::TopLevel) {
                     self.inference.queue.push_back(function);
                 }
@@ -65,16 +67,27 @@ impl Sema<'_> {
     }
 
     fn bring_up_to_date(&mut self, function: FunctionId) {
-        if matches!(self.functions[function].role, Role::Extern(_) | Role::Nested(_)) {
-            return;
+        if self.functions[function].progress == Progress::Stale
+            && !matches!(self.functions[function].role, Role::Extern(_) | Role::Nested(_))
+        {
+            self.check_or_replay(function);
         }
+    }
+
+    pub(crate) fn check_until_settled(&mut self, function: FunctionId) {
         while self.functions[function].progress == Progress::Stale {
             self.functions[function].progress = Progress::Checking;
             check::function(self, function);
-            let is_outdated = self.inference.outdated.remove(&function);
+            let is_outdated = self.take_outdated(function);
+            self.record(|| Verb::EndPass(is_outdated).on([]));
             self.functions[function].progress =
                 if is_outdated { Progress::Stale } else { Progress::Checked };
         }
+    }
+
+    /// Whether it has gone stale during the pass that now ends.
+    pub(crate) fn take_outdated(&mut self, function: FunctionId) -> bool {
+        self.inference.outdated.remove(&function)
     }
 
     /// Has the function that is being checked go through its body once more.
@@ -95,7 +108,7 @@ impl Sema<'_> {
                 if self.functions[function].progress == Progress::Checking {
                     return Err(function);
                 }
-                self.bring_up_to_date(function);
+                self.body(function);
                 reached.push(function);
                 for used in self.functions[function].uses.clone() {
                     pending.extend(match used {
@@ -121,15 +134,23 @@ impl Sema<'_> {
     /// The typed body. It is absent for an extern function.
     pub fn body(&mut self, function: FunctionId) -> Option<Rc<Body>> {
         self.bring_up_to_date(function);
+        self.revive(function);
         self.functions[function].body.clone()
     }
 
     pub fn result_type(&mut self, function: FunctionId) -> Type {
-        self.signature(function).result.unwrap_or(self.functions[function].inferred)
+        self.signature(function)
+            .result
+            .unwrap_or_else(|| self.read_settled(Inferred::Result(function)))
     }
 
     pub fn global_type(&mut self, global: GlobalId) -> Type {
-        self.declared_type(global).unwrap_or(self.globals[global].inferred)
+        self.declared_type(global).unwrap_or_else(|| self.read_settled(Inferred::Global(global)))
+    }
+
+    fn read_settled(&mut self, inferred: Inferred) -> Type {
+        self.record(|| Verb::ReadSettled.on([inferred.into()]));
+        *self.slot(inferred)
     }
 
     /// The type so far. `reader` is checked again if it widens.
@@ -143,6 +164,7 @@ impl Sema<'_> {
             self.inference.depth -= 4;
         }
         self.watch(inferred, reader);
+        self.record(|| Verb::Read(0).on([inferred.into()]));
         *self.slot(inferred)
     }
 
@@ -155,9 +177,13 @@ impl Sema<'_> {
 
     /// Has all that read it checked again.
     pub(crate) fn notify(&mut self, inferred: Inferred) {
-        for reader in self.inference.readers.remove(&inferred).unwrap_or_default() {
+        for reader in self.take_readers(inferred) {
             self.invalidate(reader);
         }
+    }
+
+    pub(crate) fn take_readers(&mut self, inferred: Inferred) -> Vec<FunctionId> {
+        self.inference.readers.remove(&inferred).unwrap_or_default()
     }
 
     pub(crate) fn widen(&mut self, inferred: Inferred, ty: Type) {
@@ -167,6 +193,7 @@ impl Sema<'_> {
             *self.slot(inferred) = after;
             self.notify(inferred);
         }
+        self.record(|| Verb::Widen.on([inferred.into(), Thing::Type(ty)]));
     }
 
     fn slot(&mut self, inferred: Inferred) -> &mut Type {

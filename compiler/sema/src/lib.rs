@@ -17,6 +17,7 @@ mod infer;
 mod library;
 mod modules;
 mod probe;
+pub mod reuse;
 mod survey;
 pub mod tree;
 mod types;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use nytrix_base::{Diagnostic, FileId, SourceFile};
 use nytrix_syntax::ast::Block;
-use nytrix_syntax::{Bodies, lex, parse};
+use nytrix_syntax::{braces_by_layout, skim};
 
 pub struct Library {
     pub(crate) sources: Rc<[SourceFile]>,
@@ -53,12 +53,11 @@ impl Library {
             .map(|(file, _)| file)
     }
 
-    /// The declarations of a file. The bodies of its functions are parsed later, if at all.
+    /// The declarations of a file. The bodies of its functions are lexed and parsed later, if at all.
     pub(crate) fn tree(&self, file: FileId) -> &(Block, Vec<Diagnostic>) {
         self.trees[file.index()].get_or_init(|| {
-            let lexed = lex(file, &self.sources[file.index()].text);
-            let (block, errors) = parse(&lexed.tokens, Bodies::Defer);
-            (block, [lexed.diagnostics, errors].concat())
+            let text = &self.sources[file.index()].text;
+            skim(file, text.clone(), braces_by_layout(text))
         })
     }
 }

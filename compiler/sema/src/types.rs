@@ -2,12 +2,13 @@
 
 use nytrix_syntax::ast::{FloatType, IntType};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::Sema;
 use crate::entities::RecordId;
 
 /// An interned list of types.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Types(u32);
 
 impl Types {
@@ -15,7 +16,7 @@ impl Types {
     pub const NONE: Types = Types(0);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Type {
     /// No value: of an expression that does not finish, has an error, or is not yet inferred.
     /// It suits every use, so one mistake is reported once.
@@ -52,7 +53,7 @@ pub enum Type {
     Parameter(u32),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Group {
     Integer,
     Number,

@@ -181,6 +181,7 @@ impl Token {
 pub struct Tokens {
     pub(crate) all: Rc<Vec<Token>>,
     pub(crate) range: Range<usize>,
+    pub(crate) unread: Option<Rc<crate::skim::Unread>>,
 }
 
 impl Tokens {
@@ -189,7 +190,7 @@ impl Tokens {
         tokens.push(Token { starts_line: true, ..Token::new(Kind::End, "", end) });
         pair_brackets(&mut tokens);
         find_ternaries(&mut tokens);
-        Self { range: 0..tokens.len() - 1, all: Rc::new(tokens) }
+        Self { range: 0..tokens.len() - 1, all: Rc::new(tokens), unread: None }
     }
 
     pub fn as_slice(&self) -> &[Token] {

@@ -12,6 +12,7 @@ use crate::test::{Test, from_functions};
 pub fn tests() -> Vec<Test> {
     from_functions![
         all_that_a_build_learnt_is_in_the_key,
+        programs_share_the_work_on_a_module,
         warnings_and_libraries_come_back,
         a_damaged_entry_is_replaced,
         a_folder_that_cannot_be_written_only_costs_time,
@@ -27,12 +28,17 @@ impl Project {
         command
     }
 
-    /// Gives the words that the trace has for the cache, and the run without them.
+    /// Gives the words that the trace has for the whole program, and the run without them.
     fn traced(&self, line: &str) -> (String, Finished) {
         let mut finished = finish(self.caching(line).env("NYTRIX_TRACE_CACHE", "1"));
         let lines = finished.stderr.split_inclusive('\n');
-        let (trace, rest): (Vec<_>, Vec<_>) = lines.partition(|it| it.starts_with("module cache "));
-        let events: Vec<_> = trace.iter().filter_map(|it| it.split([' ', ':']).nth(2)).collect();
+        let (trace, rest): (Vec<_>, Vec<_>) = lines
+            .partition(|it| it.starts_with("module cache ") || it.starts_with("function cache"));
+        let entry = format!(": {}\n", line.rsplit(' ').next().unwrap());
+        let event = |line: &&str| {
+            Some(line.strip_prefix("module cache ")?.strip_suffix(&entry)?.to_owned())
+        };
+        let events: Vec<_> = trace.iter().filter_map(event).collect();
         let events = events.join(" ");
         finished.stderr = rest.concat();
         (events, finished)
@@ -75,6 +81,26 @@ fn all_that_a_build_learnt_is_in_the_key() {
     assert_eq!(project.traced("-o data.txt --target wasm32 main.ny").1.status, Some(2));
     project.write("shapes.ny", "(");
     assert_eq!(project.traced("main.ny").0, "miss");
+}
+
+fn programs_share_the_work_on_a_module() {
+    let project = Project::with(&[
+        ("a.ny", "use \"lib.ny\" (f)\nprint(f(1))"),
+        ("b.ny", "use \"lib.ny\" (f)\nprint(f(2))"),
+        ("lib.ny", "fn f(int n) int { n + 1 }"),
+    ]);
+    let says_of_module = |line: &str, event: &str, output: &str| {
+        let finished = finish(project.caching(line).env("NYTRIX_TRACE_CACHE", "1"));
+        let said: Vec<_> = finished.stderr.lines().filter(|it| it.ends_with("lib.ny")).collect();
+        assert_eq!(said, [format!("module cache {event}: lib.ny")]);
+        assert_eq!(finished.stdout, output);
+    };
+    says_of_module("a.ny", "saved", "2\n");
+    says_of_module("b.ny", "hit", "3\n");
+    project.entries().iter().for_each(|entry| fs::write(entry, "damaged").unwrap());
+    says_of_module("b.ny", "saved", "3\n");
+    project.write("lib.ny", "fn f(int n) int { n + 5 }");
+    says_of_module("a.ny", "saved", "6\n");
 }
 
 fn warnings_and_libraries_come_back() {

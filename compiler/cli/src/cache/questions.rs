@@ -4,9 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 
 use nytrix::{Files, ReadError, Target};
+use nytrix_base::cache::{Digest, digest};
 use serde::{Deserialize, Serialize};
-
-use super::{Digest, digest};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 enum Question {

@@ -1,30 +1,51 @@
-//! The cache's folder. An entry appears whole or not at all, and ends in a digest of its key and
+//! The cache's folder. An entry appears whole or not at all, and ends in a checksum of its key and
 //! its contents. Entries lie on sixteen shelves, so that making room looks at few files.
 
+use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{cmp, env};
 
-use super::{Digest, digest};
+use nytrix_base::cache::{Digest, digest};
+
 use crate::Error;
 use crate::files::read_all;
 
-const SHELF_BYTES: u64 = 16 << 20;
-const SHELF_ENTRIES: usize = 256;
-
 pub(super) struct Store {
     folder: PathBuf,
+    /// Goes into every key.
+    context: Digest,
+    /// What is left on each shelf that has been written to, so that it is not listed each time.
+    room: HashMap<PathBuf, Room>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Room {
+    bytes: u64,
+    entries: usize,
+}
+
+impl Room {
+    const OF_A_SHELF: Room = Room { bytes: 16 << 20, entries: 256 };
+
+    fn without_entry(self, bytes: u64) -> Option<Room> {
+        Some(Room { bytes: self.bytes.checked_sub(bytes)?, entries: self.entries.checked_sub(1)? })
+    }
+}
+
+/// Only a folder of its own is ever written or cleaned, whatever the variables name.
+fn folder() -> Option<PathBuf> {
+    let variable = |name| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
+    let of_user = variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
+    let root = variable("NYTRIX_CACHE_DIR").or_else(|| Some(of_user?.join("nytrix")))?;
+    Some(root.join("nytrix-builds"))
 }
 
 impl Store {
-    /// Only a folder of its own is ever written or cleaned, whatever the variables name.
-    pub fn open() -> Option<Self> {
-        let variable = |name| env::var_os(name).filter(|it| !it.is_empty()).map(PathBuf::from);
-        let of_user = variable("XDG_CACHE_HOME").or_else(|| Some(env::home_dir()?.join(".cache")));
-        let root = variable("NYTRIX_CACHE_DIR").or_else(|| Some(of_user?.join("nytrix")))?;
-        Some(Self { folder: root.join("nytrix-builds") })
+    pub fn open(context: Digest) -> Option<Self> {
+        Some(Self { folder: folder()?, context, room: HashMap::new() })
     }
 
     fn path(&self, key: &Digest) -> PathBuf {
@@ -33,37 +54,55 @@ impl Store {
     }
 
     pub fn read(&self, key: &Digest) -> Option<Vec<u8>> {
+        let key = &digest(&[&self.context, key]);
         let file = File::open(self.path(key)).ok()?;
         let mut bytes = read_all(&file).ok()?;
         let (contents, seal) = bytes.split_last_chunk()?;
-        (digest(&[key, contents]) == *seal).then_some(())?;
+        (seal_of(key, contents) == *seal).then_some(())?;
         bytes.truncate(contents.len());
         // What was used last is dropped last.
         let _ = file.set_modified(SystemTime::now());
         Some(bytes)
     }
 
-    pub fn write(&self, key: &Digest, contents: &[u8]) -> io::Result<()> {
-        let (path, seal) = (self.path(key), digest(&[key, contents]));
-        let shelf = path.parent().unwrap_or(&self.folder);
-        let room = SHELF_BYTES.checked_sub((contents.len() + seal.len()) as u64);
-        let room = room.ok_or(ErrorKind::FileTooLarge)?;
-        let mut folders = DirBuilder::new();
-        // Entries are code that `ny` will run.
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
-        folders.recursive(true).create(shelf)?;
-        drop_oldest(shelf, room)?;
+    pub fn write(&mut self, key: &Digest, contents: &[u8]) -> io::Result<()> {
+        let key = &digest(&[&self.context, key]);
+        let (path, seal) = (self.path(key), seal_of(key, contents));
+        let shelf = path.parent().ok_or(ErrorKind::NotFound)?;
+        self.make_room(shelf, (contents.len() + seal.len()) as u64)?;
         let mut draft = tempfile::Builder::new().prefix("draft-").tempfile_in(shelf)?;
         draft.write_all(contents).and_then(|()| draft.write_all(&seal))?;
         draft.persist(&path)?;
         Ok(())
     }
+
+    fn make_room(&mut self, shelf: &Path, bytes: u64) -> io::Result<()> {
+        let room = self.room.entry(shelf.to_owned()).or_default();
+        if let Some(left) = room.without_entry(bytes) {
+            *room = left;
+            return Ok(());
+        }
+        let for_others = Room::OF_A_SHELF.without_entry(bytes).ok_or(ErrorKind::FileTooLarge)?;
+        let mut folders = DirBuilder::new();
+        // Entries are code that `ny` will run.
+        #[cfg(unix)]
+        std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);
+        folders.recursive(true).create(shelf)?;
+        *room = drop_oldest(shelf, for_others)?;
+        Ok(())
+    }
 }
 
-/// Leaves at most `room` bytes, and a place for one more entry. The draft of a process that was
-/// killed goes as any other file does.
-fn drop_oldest(shelf: &Path, room: u64) -> io::Result<()> {
+fn seal_of(key: &Digest, contents: &[u8]) -> [u8; 8] {
+    let mut hasher = crc32fast::Hasher::new();
+    hasher.update(key);
+    hasher.update(contents);
+    ((contents.len() as u64) << 32 | u64::from(hasher.finalize())).to_le_bytes()
+}
+
+/// Keeps what fits in `room`, and gives what is left of that. The draft of a process that was killed
+/// goes as any other file does.
+fn drop_oldest(shelf: &Path, mut room: Room) -> io::Result<Room> {
     let described = fs::read_dir(shelf)?.filter_map(|entry| {
         let entry = entry.ok()?;
         let metadata = entry.metadata().ok()?;
@@ -71,19 +110,18 @@ fn drop_oldest(shelf: &Path, room: u64) -> io::Result<()> {
     });
     let mut newest_first: Vec<_> = described.collect();
     newest_first.sort();
-    let mut total = 0;
-    for (count, (_, size, path)) in (1..).zip(newest_first) {
-        total += size;
-        if total > room || count >= SHELF_ENTRIES {
+    for (_, size, path) in newest_first {
+        match room.without_entry(size) {
+            Some(left) => room = left,
             // Another `ny` may have removed it already.
-            let _ = fs::remove_file(path);
+            None => _ = fs::remove_file(path),
         }
     }
-    Ok(())
+    Ok(room)
 }
 
 pub(crate) fn clean() -> Result<(), Error> {
-    let Some(Store { folder }) = Store::open() else { return Ok(()) };
+    let Some(folder) = folder() else { return Ok(()) };
     match fs::remove_dir_all(&folder) {
         Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
             Err(Error::Failed(format!("cannot remove `{}`: {error}", folder.display())))

@@ -5,6 +5,7 @@ use regalloc2::RegClass;
 
 use super::{Selector, bytes_of};
 use crate::abi::{Place, class_of, register};
+use crate::image::Request;
 use crate::isa::Select;
 use crate::machine::{Address, Area, Call, Callee, Inst, Placed, Reg};
 
@@ -51,7 +52,11 @@ impl<I: Select> Selector<'_, I> {
             Op::CallIndirect => (Callee::Reg(self.reg(inst.args[0])), &plain, &inst.args[1..]),
             op => {
                 let name = if op == Op::MemoryCopy { "memmove" } else { "memset" };
-                (Callee::Symbol(self.image.import(name)), &plain, &inst.args[..])
+                (
+                    Callee::Symbol(self.image.request(Request::Import(name.into()))),
+                    &plain,
+                    &inst.args[..],
+                )
             }
         };
         if convention.results.is_empty() {

@@ -12,7 +12,7 @@ use nytrix_nyir::{Block, FuncId, Function, Module, Op, Table, Terminator, Type, 
 use regalloc2::{RegClass, VReg};
 
 use crate::abi::{Abi, class_of};
-use crate::image::{Image, Symbol};
+use crate::image::{Image, Request, Symbol};
 use crate::isa::Select;
 use crate::machine::{self, Address, Area, Inst, Line, Needs, Operands, Reg, Role, Visitor};
 pub use patterns::{Question, Test};
@@ -313,7 +313,7 @@ impl<I: Select> Selector<'_, I> {
         if bits == 0 {
             return self.define(RegClass::Float, |dst| Inst::Constant { dst, bits: 0 });
         }
-        let address = Address::of(self.image.constant(bits));
+        let address = Address::of(self.image.request(Request::Constant(bits)));
         self.load(RegClass::Float, bytes, address)
     }
 

@@ -5,6 +5,7 @@ use regalloc2::RegClass;
 
 use super::Selector;
 use crate::abi::class_of;
+use crate::image::Request;
 use crate::isa::{Right, Select};
 use crate::machine::{Address, Dispatch, Inst};
 
@@ -119,7 +120,7 @@ impl<I: Select> Selector<'_, I> {
         }
         let limit = self.constant(out_of_range as u64);
         let position = I::unsigned_minimum(self, position, limit);
-        let table = self.image.table(entries.len());
+        let table = self.image.request(Request::Table(entries.len()));
         let first_entry = self.address_of(Address::of(table));
         let offset = self.load(RegClass::Int, 4, Address::indexed(first_entry, position, 2));
         let start = self.address_of(Address::of(self.symbol));

@@ -7,6 +7,7 @@ use super::X86_64;
 use super::inst::{Flags, Inst, Shift, Source};
 use super::opcodes::Opcode;
 use crate::abi::class_of;
+use crate::image::Request;
 use crate::isa::{Right, Select};
 use crate::machine::Size::{self, Bits32, Bits64};
 use crate::machine::{Address, Reg};
@@ -104,7 +105,7 @@ impl Selector<'_, X86_64> {
     }
 
     pub(super) fn pooled(&mut self, bits: u128) -> Source {
-        Source::Memory(Address::of(self.image.constant(bits)))
+        Source::Memory(Address::of(self.image.request(Request::Constant(bits))))
     }
 
     /// The left operand is overwritten, and only the right one can be a constant or in memory.

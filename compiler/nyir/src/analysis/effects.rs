@@ -1,11 +1,13 @@
 //! What calling a function may do.
 
+use serde::{Deserialize, Serialize};
+
 use super::{CallGraph, Cfg};
 use crate::{Alias, FuncId, Module, Op, Table, Terminator};
 
 /// `writes` and `collects` cover only the runs in which the function returns: what it does on the
 /// way to a panic cannot matter to the code after the call.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effects {
     /// A set of [`Alias`] classes.
     pub writes: u64,

@@ -20,7 +20,8 @@ pub fn keep_spares(module: &mut Module) {
             continue;
         }
         let function = &module.functions[id];
-        function.insts().chain(function.operands()).for_each(|value| match function[value].op {
+        let addresses = function.floating_operands(|op| matches!(op, Op::Func(_) | Op::Data(_)));
+        function.insts().map(|value| function[value].op).chain(addresses).for_each(|op| match op {
             Op::Call(callee) | Op::Func(callee) => pending.push(callee),
             Op::GlobalGet(global) | Op::GlobalSet(global) => globals[global] = true,
             Op::Data(id) => {
@@ -33,6 +34,13 @@ pub fn keep_spares(module: &mut Module) {
         needed
             .filter(|name| helpers.insert(*name))
             .for_each(|name| pending.extend(module.runtime_function(name)));
+    }
+
+    if module.functions.keys().all(|id| functions[id])
+        && module.globals.keys().all(|id| globals[id])
+        && module.data.keys().all(|id| data[id])
+    {
+        return;
     }
 
     let functions = retain(&mut module.functions, &functions);

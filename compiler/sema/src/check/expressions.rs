@@ -165,7 +165,10 @@ impl Checker<'_, '_> {
     #[inline(never)]
     fn embed(&mut self, path: &str, span: Span) -> Expr {
         match self.sema.read_embedded(self.module, path, span) {
-            Ok(bytes) => Expr::new(Type::Str, span, ExprKind::Str(bytes.into())),
+            Ok(bytes) => {
+                self.sema.note_input(self.module, || bytes.clone());
+                Expr::new(Type::Str, span, ExprKind::Str(bytes.into()))
+            }
             Err(error) => self.fail(*error),
         }
     }

@@ -1,10 +1,13 @@
 //! What tests and assignments show about variables: that one is not `nil`, the interval that it
 //! lies in, and that it is an index of a list. Nil narrowing and the prover both rest on this.
 
+use nytrix_base::SmolStr;
+
 use super::{Checker, Node};
 use crate::infer::Inferred;
+use crate::reuse::{Thing, Verb};
 use crate::tree::{Expr, ExprKind};
-use crate::{BinaryOp, GlobalId, LocalId, Type};
+use crate::{BinaryOp, FunctionId, GlobalId, LocalId, Sema, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interval {
@@ -51,6 +54,35 @@ pub(crate) struct Knowledge {
     pub unruly: bool,
     /// Whether a proof has counted on its not being unruly.
     pub relied_on: bool,
+}
+
+impl Knowledge {
+    /// Tells whether that undoes a proof.
+    fn mark_unruly(&mut self) -> bool {
+        !std::mem::replace(&mut self.unruly, true) && self.relied_on
+    }
+
+    /// All that a check can go by, if the variable is a global.
+    pub fn summary(&self) -> SmolStr {
+        let Self { interval, length, block, tested_for_miss, unruly, constant: _, relied_on: _ } =
+            self;
+        format!("{:?}", (interval, length, block, tested_for_miss, unruly)).into()
+    }
+}
+
+impl Sema<'_> {
+    pub(crate) fn rely_on_global(&mut self, global: GlobalId, reader: FunctionId) {
+        self.watch(Inferred::Global(global), reader);
+        self.globals[global].knowledge.relied_on = true;
+        self.record(|| Verb::RelyOn.on([Thing::Global(global)]));
+    }
+
+    pub(crate) fn mark_global_unruly(&mut self, global: GlobalId) {
+        if self.globals[global].knowledge.mark_unruly() {
+            self.notify(Inferred::Global(global));
+        }
+        self.record(|| Verb::MarkUnruly.on([Thing::Global(global)]));
+    }
 }
 
 #[derive(Default)]
@@ -187,14 +219,17 @@ impl Checker<'_, '_> {
     pub(super) fn knowledge(&mut self, variable: Variable) -> &mut Knowledge {
         match variable {
             Variable::Local(local) => &mut self.sema.locals[local].knowledge,
-            Variable::Global(global) => &mut self.sema.globals[global].knowledge,
+            Variable::Global(global) => {
+                self.sema.record(|| Verb::ConsultKnowledge.on([Thing::Global(global)]));
+                &mut self.sema.globals[global].knowledge
+            }
         }
     }
 
     /// Whether the variable is as well behaved as [`Knowledge::unruly`] asks, so far.
     pub(super) fn rely_on(&mut self, variable: Variable) -> bool {
         if let Variable::Global(global) = variable {
-            self.sema.watch(Inferred::Global(global), self.root);
+            self.sema.rely_on_global(global, self.root);
         }
         let knowledge = self.knowledge(variable);
         knowledge.relied_on = true;
@@ -202,12 +237,13 @@ impl Checker<'_, '_> {
     }
 
     fn mark_unruly(&mut self, variable: Variable) {
-        let knowledge = self.knowledge(variable);
-        if !std::mem::replace(&mut knowledge.unruly, true) && knowledge.relied_on {
-            match variable {
-                Variable::Local(_) => self.sema.check_again(self.root),
-                Variable::Global(global) => self.sema.notify(Inferred::Global(global)),
+        match variable {
+            Variable::Local(local) => {
+                if self.sema.locals[local].knowledge.mark_unruly() {
+                    self.sema.check_again(self.root);
+                }
             }
+            Variable::Global(global) => self.sema.mark_global_unruly(global),
         }
     }
 

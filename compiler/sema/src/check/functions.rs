@@ -11,7 +11,7 @@ use crate::entities::Entity;
 use crate::infer::Inferred;
 use crate::modules::Form;
 use crate::tree::{Body, Expr, ExprKind};
-use crate::{FunctionId, LocalId, Role, Sema, Type};
+use crate::{Function, FunctionId, LocalId, Role, Sema, Type};
 
 /// One pass over `root`.
 pub(crate) fn function(sema: &mut Sema, root: FunctionId) {
@@ -136,10 +136,17 @@ impl Checker<'_, '_> {
         if let Some(&known) = self.sema.memo.closures.get(&key) {
             return known;
         }
-        let function = self.sema.add_function(syntax, self.module, Role::Nested(self.root));
-        self.sema.functions[function].owner = self.sema.functions[self.root].owner;
-        self.sema.functions[function].name =
-            format!("{}.{}", self.sema.functions[self.root].name, syntax.name).into();
+        // The analysis of effects must come upon it.
+        if !syntax.attributes.is_empty() {
+            self.sema.abandon_trace();
+        }
+        let around = &self.sema.functions[self.root];
+        let closure = Function {
+            name: format!("{}.{}", around.name, syntax.name).into(),
+            owner: around.owner,
+            ..Function::new(syntax, self.module, Role::Nested(self.root))
+        };
+        let function = self.sema.add_closure(closure, self.root);
         self.sema.memo.closures.insert(key, function);
         function
     }

@@ -92,7 +92,7 @@ impl Checker<'_, '_> {
         name: &str,
         count: Option<usize>,
     ) -> Option<FunctionId> {
-        let mut methods = self.sema.methods_named(self.module, name);
+        let mut methods = self.sema.methods_for(self.module, name, Some(ty));
         methods.retain(|method| {
             count.is_none_or(|count| {
                 !matches!(ty, Type::Dict(_)) || self.sema.signature(method.function).accepts(count)
@@ -165,17 +165,7 @@ impl Checker<'_, '_> {
 
     /// The structs that have such a field.
     fn structs_with(&mut self, name: &str) -> Vec<Type> {
-        let declares =
-            |syntax: &ast::Struct| syntax.fields.iter().any(|field| field.name.text == name);
-        let structs = self
-            .sema
-            .records
-            .iter()
-            .filter(|(_, record)| record.kind == RecordKind::Struct && !record.in_runtime);
-        structs
-            .filter(|(_, record)| record.structure.as_deref().is_some_and(declares))
-            .map(|(id, _)| self.sema.type_of(id))
-            .collect()
+        self.sema.structs_with(name).into_iter().map(|id| self.sema.type_of(id)).collect()
     }
 
     /// A field or a dict's entry, and never a method. `op` is that of an `op=` which reads it.

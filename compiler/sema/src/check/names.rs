@@ -142,9 +142,11 @@ impl Checker<'_, '_> {
     /// `def v = d[k]` on a typed dict has the dict's value type, and so panics for a missing key.
     /// If the code goes on to test `v` for `nil`, it has the nullable type instead.
     pub(super) fn keeping_miss(&mut self, variable: Variable, value: Expr) -> Expr {
-        if !super::coercion::may_miss(&value)
-            || !*self.knowledge(variable).tested_for_miss.get_or_insert(false)
-        {
+        if !super::coercion::may_miss(&value) {
+            return value;
+        }
+        self.changes_knowledge_of(variable);
+        if !*self.knowledge(variable).tested_for_miss.get_or_insert(false) {
             return value;
         }
         let ty = self.sema.nullable(value.ty);
@@ -156,7 +158,15 @@ impl Checker<'_, '_> {
             && let Some(was_tested @ false) = &mut self.knowledge(variable).tested_for_miss
         {
             *was_tested = true;
+            self.changes_knowledge_of(variable);
             self.sema.check_again(self.root);
+        }
+    }
+
+    /// In a way that no step of a trace does.
+    fn changes_knowledge_of(&mut self, variable: Variable) {
+        if let Variable::Global(_) = variable {
+            self.sema.abandon_trace();
         }
     }
 

@@ -59,6 +59,9 @@ impl Checker<'_, '_> {
                 | Include(_)
                 | Define(..)
         );
+        if declares {
+            self.sema.abandon_trace();
+        }
         if declares && self.sema.memo.declared.insert(node(statement)) {
             self.sema.declare(self.module, statement);
             self.sema.attach_members();
@@ -72,6 +75,7 @@ impl Checker<'_, '_> {
         key: super::Node,
         statement: &ast::Stmt,
     ) -> Option<Rc<[Rc<ast::Stmt>]>> {
+        self.sema.abandon_trace();
         if let Some(known) = self.sema.memo.expansions.get(&key) {
             return known.clone();
         }

@@ -3,7 +3,7 @@
 use nytrix_base::{
     Code, Diagnostic, FileId, ReadError, SourceFile, Span, Target, closest, limits, path,
 };
-use nytrix_syntax::{Bodies, Kind, Tokens, ast, lex, parse};
+use nytrix_syntax::{Bodies, Kind, Tokens, ast, lex, parse, skim};
 
 use super::{Form, ModuleId};
 use crate::Sema;
@@ -32,6 +32,7 @@ impl Sema<'_> {
             return Some(known);
         }
         let file = self.library.find(name)?;
+        self.record_load(name, file);
         let module = self.modules.add(name.into(), file, Form::File, None);
         self.modules.by_name.insert(name.into(), module);
         self.collect_library_file(file, module);
@@ -98,23 +99,39 @@ impl Sema<'_> {
             self.fail_to_load(*error);
             String::new()
         });
-        let lexed = lex(file, &text);
-        let (block, errors) = parse(&lexed.tokens, Bodies::Parse);
-        let mut source = SourceFile::new(name.to_owned(), text);
-        source.line_marks = lexed.line_marks;
-        self.sources.add(source);
-        let found = [lexed.diagnostics, errors].concat();
-        self.modules.incomplete |= found.iter().any(Diagnostic::is_error);
-        self.diagnostics.extend(found);
-
+        let block = match self.find_unit(file, name, &text) {
+            Some(braces) => {
+                let (block, _) = skim(file, text.clone().into(), braces);
+                self.sources.add(SourceFile::new(name.to_owned(), text));
+                block
+            }
+            None => self.parse_file(module, SourceFile::new(name.to_owned(), text)),
+        };
         self.modules.import_depth += 1;
-        self.modules[module].is_including =
-            self.settings.target.is_native() && has_include(&lexed.tokens);
         self.collect(module, &block.statements);
         self.modules[module].is_including = false;
         self.load_children(module);
         self.modules.import_depth -= 1;
         self.modules.order.push(module);
+    }
+
+    fn parse_file(&mut self, module: ModuleId, mut source: SourceFile) -> ast::Block {
+        let file = self.modules[module].file;
+        let lexed = lex(file, &source.text);
+        let (block, errors) = parse(&lexed.tokens, Bodies::Parse);
+        let found = [lexed.diagnostics, errors].concat();
+        if found.is_empty() && lexed.line_marks.is_empty() {
+            self.note_bodies(file, &lexed.tokens);
+        }
+        source.line_marks = lexed.line_marks;
+        self.sources.add(source);
+        self.modules.incomplete |= found.iter().any(Diagnostic::is_error);
+        self.diagnostics.extend(found);
+        if self.settings.target.is_native() && has_include(&lexed.tokens) {
+            self.modules[module].is_including = true;
+            self.leave_without_key(file);
+        }
+        block
     }
 
     /// The module that an import of a user's module names.

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Form, ModuleId, last_part};
 use crate::entities::Entity;
+use crate::reuse::{Thing, Verb};
 use crate::{RecordId, Sema};
 
 #[derive(Clone, Copy)]
@@ -157,10 +158,13 @@ impl Sema<'_> {
             .collect()
     }
 
-    fn mark_used(&mut self, module: ModuleId, import: usize, name: &str) {
+    pub(crate) fn mark_used(&mut self, module: ModuleId, import: usize, name: &str) {
         let used = &mut self.modules[module].imports[import].used;
         if !used.iter().any(|known| known == name) {
             used.push(name.into());
+        }
+        if !self.modules.is_library(module) {
+            self.record(|| Verb::UseImport(import, name.into()).on([Thing::Module(module)]));
         }
     }
 
@@ -360,12 +364,13 @@ impl Sema<'_> {
         let first = parts.next().and_then(|first| self.find_alias(module, first));
         let followed =
             first.and_then(|first| parts.try_fold(first, |outer, part| self.child_of(outer, part)));
-        followed.or(self
-            .modules
-            .by_name
-            .get(dotted)
-            .copied()
-            .filter(|&declared| !self.modules.is_library(declared)))
+        followed.or_else(|| self.declared_module(dotted))
+    }
+
+    /// A module that any of the user's files declares, which needs no import.
+    pub(crate) fn declared_module(&mut self, name: &str) -> Option<ModuleId> {
+        self.record(|| Verb::FindModule(name.into()).on([]));
+        self.modules.named(name).filter(|&declared| !self.modules.is_library(declared))
     }
 
     pub(crate) fn find_alias(&mut self, module: ModuleId, name: &str) -> Option<ModuleId> {

@@ -23,7 +23,7 @@ use crate::FunctionId;
 use crate::entities::Entity;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct ModuleId(u32);
+pub struct ModuleId(u32);
 entity_impl!(ModuleId, "module");
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,7 +104,7 @@ pub(crate) struct Modules {
     /// By the function that runs each.
     pub top_levels: FxHashMap<FunctionId, Rc<TopLevel>>,
     /// The user's files that no top level has yet, each after those that it imports.
-    order: Vec<ModuleId>,
+    pub order: Vec<ModuleId>,
     by_identity: FxHashMap<String, ModuleId>,
     /// The library's modules, and those that the user's files declare.
     by_name: FxHashMap<SmolStr, ModuleId>,
@@ -166,6 +166,25 @@ impl Modules {
 
     pub fn file_of(&self, module: ModuleId) -> ModuleId {
         std::iter::successors(Some(module), |&inner| self[inner].parent).last().unwrap_or(module)
+    }
+
+    /// A module of `std` that is loaded, or one that a file declares.
+    pub fn named(&self, name: &str) -> Option<ModuleId> {
+        self.by_name.get(name).copied()
+    }
+
+    /// The user's other files that `file`, or a module in it, imports or has as children.
+    pub fn files_imported_by(&self, file: ModuleId) -> Vec<FileId> {
+        let (mut files, mut pending) = (Vec::new(), vec![file]);
+        while let Some(module) = pending.pop() {
+            let Module { imports, children, inner, .. } = &self[module];
+            let targets = imports.iter().filter_map(|import| import.target);
+            let children = children.iter().map(|(_, child)| *child);
+            files.extend(targets.chain(children).map(|target| self[target].file));
+            pending.extend(inner);
+        }
+        files.retain(|other| !other.is_library() && *other != self[file].file);
+        files
     }
 
     pub fn is_library(&self, module: ModuleId) -> bool {

@@ -13,9 +13,8 @@ impl Sema<'_> {
         self.modules.all.keys().filter(|&module| !self.modules.is_library(module)).collect()
     }
 
-    pub(crate) fn finish_modules(&mut self) -> TopLevel {
+    pub(crate) fn finish_modules(&mut self, files: &[ModuleId]) -> TopLevel {
         self.attach_members();
-        let files = std::mem::take(&mut self.modules.order);
         let statements: Vec<_> =
             files.iter().flat_map(|&file| self.modules[file].statements.clone()).collect();
         for (module, statement) in &statements {

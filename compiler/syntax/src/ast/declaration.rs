@@ -30,7 +30,7 @@ impl Function {
 #[derive(Debug)]
 pub enum Body {
     Parsed(Block),
-    /// A library function's body, which is parsed when a program first reaches it.
+    /// Braces that are parsed when the body is first needed, as the library's are.
     Deferred(Tokens, OnceCell<(Block, Vec<Diagnostic>)>),
     /// An extern function, with its symbol if that differs from its name; or a trait's signature.
     Absent(Option<SmolStr>),
@@ -42,8 +42,7 @@ impl Body {
         match self {
             Body::Parsed(block) => Some((block, &[])),
             Body::Deferred(tokens, parsed) => {
-                let (block, errors) =
-                    parsed.get_or_init(|| crate::parse(tokens, crate::Bodies::Parse));
+                let (block, errors) = parsed.get_or_init(|| crate::parser::parse_braces(tokens));
                 Some((block, errors))
             }
             Body::Absent(_) => None,

@@ -2,6 +2,7 @@ use std::rc::Rc;
 
 use num_bigint::BigInt;
 use nytrix_base::{SmolStr, Span};
+use serde::{Deserialize, Serialize};
 
 use super::{Binding, Block, FloatType, Function, IntType, Name, Type};
 
@@ -102,7 +103,7 @@ pub struct Operation {
 }
 
 /// Those up to `GreaterEqual` can be declared, and the runtime knows them by this order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum BinaryOp {
     Add,
     Subtract,

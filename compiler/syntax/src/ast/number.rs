@@ -1,8 +1,9 @@
 //! The numeric types that a suffix or an annotation can name.
 
 use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct IntType {
     pub signed: bool,
     pub bits: u8,
@@ -51,7 +52,7 @@ impl std::fmt::Display for IntType {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum FloatType {
     F32,
     F64,

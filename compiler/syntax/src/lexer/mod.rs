@@ -19,9 +19,18 @@ pub struct Lexed {
 }
 
 pub fn lex(file: FileId, text: &str) -> Lexed {
+    lex_parts(file, text, std::iter::once(0..text.len()).collect())
+}
+
+/// Leaves out what is in none of the `parts`, which start and end between tokens.
+pub(crate) fn lex_parts(
+    file: FileId,
+    text: &str,
+    parts: Vec<Range<usize>>,
+) -> Lexed {
     let mut lexer = Lexer {
         file,
-        tokens: Vec::with_capacity(text.len() / 5),
+        tokens: Vec::with_capacity(parts.iter().map(Range::len).sum::<usize>() / 5),
         comments: Vec::new(),
         line_marks: Vec::new(),
         diagnostics: Vec::new(),
@@ -34,8 +43,10 @@ pub fn lex(file: FileId, text: &str) -> Lexed {
         lexer.comments.push(Span::new(file, start..end));
         start = end;
     }
-    if let Some(at) =
-        text.find('\r').filter(|&at| !text.contains('\n') && !text[at..].trim().is_empty())
+    if let Some(at) = (!text.contains('\n'))
+        .then(|| text.find('\r'))
+        .flatten()
+        .filter(|&at| !text[at..].trim().is_empty())
     {
         let error = Diagnostic::error(
             Code::Encoding,
@@ -44,7 +55,10 @@ pub fn lex(file: FileId, text: &str) -> Lexed {
         );
         lexer.diagnostics.push(error.hint("save it with LF or CR LF line ends"));
     }
-    lexer.scan(Text { text: &text[start..], origin: &|at| start + at });
+    for part in parts {
+        let start = part.start.max(start);
+        lexer.scan(Text { text: &text[start..part.end], origin: &|at| start + at });
+    }
     let end = text.trim_end().len();
     let tokens = Tokens::new(lexer.tokens, Span::new(file, end..end));
     let Lexer { comments, line_marks, diagnostics, .. } = lexer;

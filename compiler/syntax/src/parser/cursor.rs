@@ -228,8 +228,8 @@ impl<'t> Cursor<'t> for Input<'t, '_> {
 
     fn tokens_since(&mut self, start: usize) -> Tokens {
         let end = self.position();
-        let Tokens { all, range } = &self.state().source;
-        Tokens { all: all.clone(), range: range.start + start..range.start + end }
+        let source = &self.state().source;
+        Tokens { range: source.range.start + start..source.range.start + end, ..source.clone() }
     }
 
     fn note(&mut self, change: impl FnOnce(&mut Part)) {

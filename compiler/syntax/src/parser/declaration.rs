@@ -39,12 +39,9 @@ pub(super) fn function(input: &mut Input) -> Parsed<Rc<Function>> {
     let body =
         if input.state().bodies == Bodies::Defer && open.kind == Kind::OpenBrace && open.extent > 0
         {
-            input.take();
             let start = input.position();
-            input.advance(open.extent as usize - 1);
-            let tokens = input.tokens_since(start);
-            input.take();
-            Body::Deferred(tokens, OnceCell::new())
+            input.advance(open.extent as usize + 1);
+            Body::Deferred(input.tokens_since(start), OnceCell::new())
         } else if open.starts_line && !matches!(open.kind, Kind::OpenBrace | Kind::Assign) {
             return input.expected(&format!("the body of `{name}`"));
         } else {

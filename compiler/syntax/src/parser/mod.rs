@@ -14,13 +14,15 @@ mod primary;
 mod statement;
 mod types;
 
+use std::rc::Rc;
+
 use chumsky::extra::SimpleState;
 use chumsky::input::InputRef;
 use chumsky::prelude::*;
 use nytrix_base::Diagnostic;
 
 use self::nesting::Nesting;
-use crate::ast::Block;
+use crate::ast::{Block, Stmt};
 use crate::{Part, Token, Tokens};
 
 /// Whether the braces of functions are parsed now or when they are needed.
@@ -32,17 +34,35 @@ pub enum Bodies {
 
 /// Parses `tokens` as statements.
 pub fn parse(tokens: &Tokens, bodies: Bodies) -> (Block, Vec<Diagnostic>) {
-    let (block, state) = run(tokens, bodies, Vec::new());
+    let (block, state) = run(tokens, bodies, Vec::new(), statement::file);
     (block, state.diagnostics)
+}
+
+/// Parses a deferred body, to the very block that it would have been in its place.
+pub(crate) fn parse_braces(tokens: &Tokens) -> (Block, Vec<Diagnostic>) {
+    let [open, .., close] = tokens.as_slice() else { return parse(tokens, Bodies::Parse) };
+    let span = open.span.to(close.span);
+    let skipped =
+        tokens.unread.as_ref().and_then(|unread| unread.read(span));
+    let (tokens, errors) = skipped.map_or((tokens.clone(), Vec::new()), |it| (it.tokens, it.diagnostics));
+    let inside = |input: &mut Input| statement::block(input).map_or(Vec::new(), |it| it.statements);
+    let (block, state) = run(&tokens, Bodies::Parse, Vec::new(), inside);
+    (Block { span, ..block }, [errors, state.diagnostics].concat())
 }
 
 /// Parses `tokens` for the part that each of them has, and the end of the file after them.
 pub fn outline(tokens: &Tokens) -> (Vec<Part>, Vec<Diagnostic>) {
-    let (_, state) = run(tokens, Bodies::Parse, vec![Part::default(); tokens.range.len() + 1]);
+    let parts = vec![Part::default(); tokens.range.len() + 1];
+    let (_, state) = run(tokens, Bodies::Parse, parts, statement::file);
     (state.outline, state.diagnostics)
 }
 
-fn run(tokens: &Tokens, bodies: Bodies, outline: Vec<Part>) -> (Block, State) {
+fn run(
+    tokens: &Tokens,
+    bodies: Bodies,
+    outline: Vec<Part>,
+    rule: fn(&mut Input) -> Vec<Rc<Stmt>>,
+) -> (Block, State) {
     let mut state = SimpleState(State {
         source: tokens.clone(),
         bodies,
@@ -54,7 +74,7 @@ fn run(tokens: &Tokens, bodies: Bodies, outline: Vec<Part>) -> (Block, State) {
         owes_angle: false,
     });
     let input = &tokens.all[tokens.range.start..];
-    let file = custom(|input| Ok(statement::file(input))).lazy();
+    let file = custom(|input| Ok(rule(input))).lazy();
     let statements =
         Parser::<_, _, Extra>::parse_with_state(&file, input, &mut state).into_output();
     let span = input[0].span.to(input[tokens.range.len()].span);
