@@ -12,7 +12,7 @@ use crate::{folders, mode, native_mode, read_text};
 
 /// A fenced block of a page.
 pub struct Block {
-    line: usize,
+    pub line: usize,
     /// What follows the opening fence, such as `ny` or `ny file=units.ny`.
     pub label: String,
     pub text: String,

@@ -22,6 +22,7 @@ mod system;
 #[cfg(unix)]
 mod terminal;
 mod testing;
+mod transcripts;
 
 use std::io::{Seek, Write};
 use std::path::PathBuf;
@@ -53,6 +54,7 @@ pub fn tests() -> Vec<Test> {
         searching::tests(),
         looking_up::tests(),
         testing::tests(),
+        transcripts::tests(),
     ];
     let tests = groups.into_iter().flatten();
     #[cfg(unix)]

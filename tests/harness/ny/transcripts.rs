@@ -12,13 +12,18 @@ pub fn tests() -> Vec<Test> {
     for page in folders::files_under("docs", "md") {
         let blocks = fenced_blocks(&read_text(&page));
         let file = |label: &str| Some(label.strip_prefix("ny file=")?.to_owned());
-        let files: Vec<_> = blocks.iter().filter_map(|it| Some((file(&it.label)?, it.text.clone()))).collect();
+        let files: Vec<_> =
+            blocks.iter().filter_map(|it| Some((file(&it.label)?, it.text.clone()))).collect();
         for block in blocks.into_iter().filter(|block| block.label == "console") {
-            let (name, files) = (format!("{}:{}", folders::name_of(&page), block.line), files.clone());
+            let (name, files) =
+                (format!("{}:{}", folders::name_of(&page), block.line), files.clone());
             tests.push(Test::new(name, move || {
                 let project = Project::with(&[]);
                 files.iter().for_each(|(path, text)| project.write(path, text));
-                format!("\n{}", block.text).split("\n$ ").skip(1).try_for_each(|it| run(&project, it))
+                format!("\n{}", block.text)
+                    .split("\n$ ")
+                    .skip(1)
+                    .try_for_each(|it| run(&project, it))
             }));
         }
     }
@@ -29,19 +34,23 @@ pub fn tests() -> Vec<Test> {
 fn run(project: &Project, exchange: &str) -> Result<(), String> {
     let (line, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
     let line = line.strip_prefix("ny ").ok_or(format!("only `ny` can be run, not `{line}`"))?;
-    let (words, quoted) = line.split_once('\'').map_or((line, None), |(a, b)| (a, b.strip_suffix('\'')));
+    let (words, quoted) =
+        line.split_once('\'').map_or((line, None), |(a, b)| (a, b.strip_suffix('\'')));
     let finished = finish(project.command(words).args(quoted));
     let printed = finished.stdout + &finished.stderr;
     let fails_as_shown = (finished.status == Some(0)) != shown.contains("error[");
     match fails_as_shown && is_excerpt(shown, &printed) {
         true => Ok(()),
-        false => Err(format!("`ny {line}` ends with {:?}, and prints:\n{printed}", finished.status)),
+        false => {
+            Err(format!("`ny {line}` ends with {:?}, and prints:\n{printed}", finished.status))
+        }
     }
 }
 
 /// Indentation does not count.
 fn is_excerpt(shown: &str, printed: &str) -> bool {
-    let [shown, printed] = [shown, printed].map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
+    let [shown, printed] =
+        [shown, printed].map(|text| text.lines().map(str::trim).collect::<Vec<_>>());
     let (mut rest, mut may_skip) = (&printed[..], false);
     for run in shown.split(|line| *line == GAP) {
         let last_start = if may_skip { rest.len() } else { 0 };
