@@ -49,8 +49,6 @@ fn bigint_shift_right(bigint n, int shift) bigint {
    n.negative && bigint_trailing_zeros(n) < shift ? bigint_add(cut, bigint_from_int(-1)) : cut
 }
 
-fn bigint_and(bigint a, bigint b) bigint { bigint_bitwise(SYMBOL_AND, a, b) }
-
 fn bigint_or(bigint a, bigint b) bigint { bigint_bitwise(SYMBOL_OR, a, b) }
 
 fn bigint_xor(bigint a, bigint b) bigint { bigint_bitwise(SYMBOL_XOR, a, b) }

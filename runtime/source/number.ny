@@ -23,12 +23,6 @@ fn from_u64(int bits) any {
    bigint_from_bits(bits, false)
 }
 
-;; Toward zero. Infinities and nan give 0.
-fn float_to_integer(f64 x) any {
-   if float_abs(x) < TWO_TO_THE_63 { return i64(x) }
-   bigint_narrow(bigint_from_float(x))
-}
-
 fn bigint_narrow(bigint n) any {
    if bigint_fits_int(n) { return bigint_low_bits(n) }
    bigint_marked(n, false)
