@@ -9,6 +9,7 @@ mod formula;
 mod interface;
 mod objects;
 mod reuse;
+mod signatures;
 mod symbols;
 mod system;
 mod threads;

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
 use crate::{Op, Table, Type};
+use crate::{Site, SourceLine};
 
 /// An instruction, and the value that it defines if it has a type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -22,54 +23,6 @@ entity_impl!(Block, "b");
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Slot(u32);
 entity_impl!(Slot, "s");
-
-/// The place in the user's source that a panic in a call reports. Library code has none.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Site(pub u64);
-
-impl Site {
-    pub const NONE: Site = Site(0);
-
-    /// Packed as `runtime/source/panic.ny` unpacks it.
-    pub fn new(file: usize, line: u32, column: u32) -> Site {
-        Site(
-            (file as u64) << 44
-                | u64::from(line.min(0xfff_ffff)) << 16
-                | u64::from(column.min(0xffff)),
-        )
-    }
-
-    pub fn file(self) -> usize {
-        (self.0 >> 44) as usize
-    }
-
-    pub fn line(self) -> u32 {
-        (self.0 >> 16) as u32 & 0xfff_ffff
-    }
-}
-
-/// The line of the user's source that an instruction came from, for dumps and debuggers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SourceLine(u32);
-
-impl SourceLine {
-    pub const NONE: SourceLine = SourceLine(0);
-    const LINE_BITS: u32 = 22;
-
-    /// `NONE` for a site whose numbers do not fit.
-    pub fn of(site: Site) -> SourceLine {
-        let (file, line) = (site.0 >> 44, site.0 >> 16 & 0xfff_ffff);
-        match u32::try_from(file << Self::LINE_BITS | line) {
-            Ok(packed) if line >> Self::LINE_BITS == 0 => SourceLine(packed),
-            _ => Self::NONE,
-        }
-    }
-
-    pub fn file_and_line(self) -> Option<(usize, u32)> {
-        let line = self.0 % (1 << Self::LINE_BITS);
-        (line > 0).then_some(((self.0 >> Self::LINE_BITS) as usize, line))
-    }
-}
 
 /// It fits in one line of a processor's cache, since passes over a module spend their time there.
 #[derive(Clone, Debug)]
@@ -408,95 +361,5 @@ impl Function {
         self.values.values_mut().for_each(|inst| inst.op = map(inst.op));
         let moved: Vec<_> = self.floating.extract_if(|&(op, _), _| map(op) != op).collect();
         self.floating.extend(moved.into_iter().map(|((op, ty), value)| ((map(op), ty), value)));
-    }
-
-    /// Tells the PHIs of `block` that the edge from `old` now comes from `new`.
-    pub fn rename_predecessor(&mut self, block: Block, old: Block, new: Block) {
-        for index in 0..self.phis(block).len() {
-            let from = &mut self.values[self.blocks[block].insts[index]].from;
-            from.iter_mut().filter(|from| **from == old).for_each(|from| *from = new);
-        }
-    }
-
-    /// Gives `block` a new edge from `new`, on which its PHIs take what they take from `like`.
-    pub fn copy_predecessor(&mut self, block: Block, like: Block, new: Block) {
-        for index in 0..self.phis(block).len() {
-            let phi = &mut self.values[self.blocks[block].insts[index]];
-            phi.input_from(like).into_iter().for_each(|input| phi.add_input(new, input));
-        }
-    }
-
-    /// Moves the instructions from `index` on, and the terminator, to a new block that follows.
-    pub fn split_block(&mut self, block: Block, index: usize) -> Block {
-        let insts = self.blocks[block].insts.split_off(index);
-        let terminator = self.blocks[block].terminator;
-        let rest = self.blocks.push(BlockData { insts, terminator });
-        self.blocks[block].terminator = Terminator::Jump(rest);
-        terminator.successors().iter().for_each(|&next| self.rename_predecessor(next, block, rest));
-        rest
-    }
-
-    /// Puts a new, empty block on the edge between two blocks.
-    pub fn split_edge(&mut self, from: Block, to: Block) -> Block {
-        let between = self.add_block();
-        self.blocks[between].terminator = Terminator::Jump(to);
-        self.blocks[from].terminator.retarget(to, between);
-        self.rename_predecessor(to, from, between);
-        between
-    }
-
-    /// Follows any change to the edges: drops the blocks and PHI inputs that nothing reaches, and
-    /// numbers the rest in reverse postorder.
-    pub fn tidy(&mut self) {
-        let order = self.reverse_postorder();
-        let mut renumbered: Table<Block, Option<Block>> = Table::with_capacity(self.blocks.len());
-        for (index, &block) in order.iter().enumerate() {
-            renumbered[block] = Some(Block(index as u32));
-        }
-        for &block in &order {
-            for index in 0..self.phis(block).len() {
-                let phi = &mut self.values[self.blocks[block].insts[index]];
-                let mut kept = 0;
-                for input in 0..phi.from.len() {
-                    let from = phi.from[input];
-                    if let Some(new) = renumbered[from]
-                        && self.blocks[from].terminator.successors().contains(&block)
-                    {
-                        (phi.from[kept], phi.args[kept]) = (new, phi.args[input]);
-                        kept += 1;
-                    }
-                }
-                phi.from.truncate(kept);
-                phi.args.truncate(kept);
-            }
-        }
-        let mut old = std::mem::replace(&mut self.blocks, PrimaryMap::with_capacity(order.len()));
-        for block in order {
-            let mut data = std::mem::take(&mut old[block]);
-            for target in data.terminator.successors_mut() {
-                *target = renumbered[*target].unwrap_or(*target);
-            }
-            self.blocks.push(data);
-        }
-    }
-
-    fn reverse_postorder(&self) -> Vec<Block> {
-        let mut order = Vec::with_capacity(self.blocks.len());
-        let mut seen = Table::with_capacity(self.blocks.len());
-        let mut path = vec![(Self::ENTRY, 0)];
-        seen[Self::ENTRY] = true;
-        while let Some((block, visited)) = path.pop() {
-            // Visiting the last successor first puts the first one earlier in the result.
-            let Some(&next) = self.successors(block).iter().rev().nth(visited) else {
-                order.push(block);
-                continue;
-            };
-            path.push((block, visited + 1));
-            if !std::mem::replace(&mut seen[next], true) {
-                path.push((next, 0));
-            }
-        }
-        order.reverse();
-        order
     }
 }

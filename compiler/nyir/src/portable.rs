@@ -4,7 +4,9 @@
 use nytrix_base::cache::{append, take};
 use rustc_hash::FxHashMap;
 
-use crate::{Block, DataId, FuncId, Function, GlobalId, Inst, Op, Site, SourceLine, Table, Type, Value};
+use crate::{
+    Block, DataId, FuncId, Function, GlobalId, Inst, Op, Site, SourceLine, Table, Type, Value,
+};
 
 /// What an instruction names outside its function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -68,7 +68,8 @@ pub fn braces_by_layout(text: &str) -> Braces {
 pub fn skim(file: FileId, text: Cow<'static, str>, braces: Braces) -> (Block, Vec<Diagnostic>) {
     let starts = [0].into_iter().chain(braces.iter().map(|&(_, close)| close));
     let ends = braces.iter().map(|&(open, _)| open + 1).chain([text.len()]);
-    let mut lexed = lex_parts(file, &text, starts.zip(ends).map(|(start, end)| start..end).collect());
+    let mut lexed =
+        lex_parts(file, &text, starts.zip(ends).map(|(start, end)| start..end).collect());
     lexed.tokens.unread = Some(Rc::new(Unread { text, braces }));
     let (block, errors) = parse(&lexed.tokens, Bodies::Defer);
     (block, [lexed.diagnostics, errors].concat())

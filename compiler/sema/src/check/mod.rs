@@ -14,6 +14,7 @@ mod control;
 mod expressions;
 mod facts;
 mod functions;
+mod knowledge;
 mod library_calls;
 mod literals;
 mod loops;
@@ -29,8 +30,8 @@ mod statements;
 
 use std::rc::Rc;
 
-pub(crate) use facts::Knowledge;
 pub(crate) use functions::function;
+pub(crate) use knowledge::Knowledge;
 use nytrix_base::{Code, Diagnostic, SmolStr, Span};
 use nytrix_syntax::ast;
 use rustc_hash::{FxHashMap, FxHashSet};

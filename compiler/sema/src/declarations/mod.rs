@@ -2,6 +2,7 @@
 
 mod annotations;
 mod derives;
+mod dispatch;
 mod layouts;
 mod members;
 mod records;

@@ -1,12 +1,9 @@
-//! Which declaration a name means, and which module an alias means.
+//! Which declaration a name means.
 
-use std::rc::Rc;
-
-use nytrix_base::{SmolStr, path, sort_by_key};
+use nytrix_base::SmolStr;
 use nytrix_syntax::ast::{ImportTail, Name};
-use rustc_hash::FxHashSet;
 
-use super::{Form, ModuleId, last_part};
+use super::{Form, ModuleId};
 use crate::entities::Entity;
 use crate::reuse::{Thing, Verb};
 use crate::{RecordId, Sema};
@@ -26,10 +23,6 @@ pub(super) enum Reach<'a> {
     /// Also the `_` names, which one library module may use of another.
     Private,
 }
-
-/// The aliases that `use std` brings.
-const STD_ALIASES: [&str; 6] =
-    ["std.core", "std.core.str", "std.math", "std.math.nt", "std.math.bin", "std.os"];
 
 impl Sema<'_> {
     pub(crate) fn lookup(&mut self, module: ModuleId, name: &str) -> Result<Entity, Unresolved> {
@@ -148,7 +141,7 @@ impl Sema<'_> {
     }
 
     /// The modules whose exports are in scope without a `use`.
-    fn neighbours(&self, module: ModuleId) -> Vec<ModuleId> {
+    pub(super) fn neighbours(&self, module: ModuleId) -> Vec<ModuleId> {
         let module = &self.modules[module];
         module
             .inner
@@ -306,177 +299,5 @@ impl Sema<'_> {
             }
             _ => None,
         }
-    }
-
-    /// In the order of their declaration.
-    pub(crate) fn export_names(&self, module: ModuleId) -> Vec<SmolStr> {
-        let module = &self.modules[module];
-        if let Some(exports) = &module.exports {
-            return exports.iter().map(|export| export.name.text.clone()).collect();
-        }
-        let mut declared: Vec<_> = module
-            .declarations
-            .iter()
-            .map(|(name, &entity)| (self.span_of(entity), name.clone()))
-            .collect();
-        sort_by_key(&mut declared, Clone::clone);
-        let mut names: Vec<_> = declared.into_iter().map(|(_, name)| name).collect();
-        if module.file.is_library() {
-            let mut items: Vec<_> = module.items.keys().cloned().collect();
-            sort_by_key(&mut items, Clone::clone);
-            names.extend(items);
-            names.retain(|name| !name.starts_with('_'));
-        } else if module.form == Form::File {
-            names.extend(module.inner.iter().flat_map(|&inner| self.export_names(inner)));
-        }
-        names
-    }
-
-    /// The names that a misspelling in `module` may have meant.
-    pub(crate) fn names_in_scope(&self, module: ModuleId) -> Vec<SmolStr> {
-        let mut names = Vec::new();
-        for around in self.modules.chain(module) {
-            names.extend(
-                self.modules[around]
-                    .declarations
-                    .keys()
-                    .chain(self.modules[around].items.keys())
-                    .cloned(),
-            );
-        }
-        let others = self.modules.all.keys().filter(|&other| other != self.modules.runtime);
-        names.extend(others.flat_map(|other| self.export_names(other)));
-        names
-    }
-
-    /// A module of `std` that exports `name`. This reads all of them, so it is only for errors.
-    pub(crate) fn std_module_with(&mut self, name: &str) -> Option<String> {
-        let mut modules = self.library.module_names();
-        modules.retain(|module| {
-            module.contains('.') && module != "std.prelude" && !module.starts_with("std.internal")
-        });
-        sort_by_key(&mut modules, |module| (module.matches('.').count(), module.clone()));
-        modules.into_iter().find(|module| self.std_export(module, name).is_some())
-    }
-
-    pub(crate) fn find_alias_path(&mut self, module: ModuleId, dotted: &str) -> Option<ModuleId> {
-        let mut parts = dotted.split('.');
-        let first = parts.next().and_then(|first| self.find_alias(module, first));
-        let followed =
-            first.and_then(|first| parts.try_fold(first, |outer, part| self.child_of(outer, part)));
-        followed.or_else(|| self.declared_module(dotted))
-    }
-
-    /// A module that any of the user's files declares, which needs no import.
-    pub(crate) fn declared_module(&mut self, name: &str) -> Option<ModuleId> {
-        self.record(|| Verb::FindModule(name.into()).on([]));
-        self.modules.named(name).filter(|&declared| !self.modules.is_library(declared))
-    }
-
-    pub(crate) fn find_alias(&mut self, module: ModuleId, name: &str) -> Option<ModuleId> {
-        match name {
-            "rt" if self.modules.is_library(module) => return Some(self.modules.runtime),
-            // Only code that the compiler writes can spell this.
-            "${std}" => return self.std_module("std.prelude"),
-            _ => {}
-        }
-        let chain = self.modules.chain(module);
-        for &around in &chain {
-            let is_explicit = |import: &super::Import| import.has_alias(name);
-            if let Some(import) = self.modules[around].imports.iter().rposition(is_explicit) {
-                self.mark_used(around, import, "");
-                return self.target_of(around, import);
-            }
-            if let Some(header) = self.included_alias(around, name) {
-                return Some(header);
-            }
-        }
-        for around in
-            chain.into_iter().filter(|&around| !self.modules.is_library(around)).collect::<Vec<_>>()
-        {
-            let declared = self.modules[around]
-                .inner
-                .iter()
-                .find(|&&inner| last_part(&self.modules[inner].name) == name);
-            let found = declared.copied().or_else(|| self.child_of(around, name));
-            let found = found.or_else(|| {
-                (0..self.modules[around].imports.len())
-                    .find_map(|import| self.implied_alias(around, import, name))
-            });
-            if found.is_some() {
-                return found;
-            }
-        }
-        None
-    }
-
-    /// The module that a plain `use` makes `name` an alias of.
-    fn implied_alias(&mut self, module: ModuleId, import: usize, name: &str) -> Option<ModuleId> {
-        let import =
-            Some(&self.modules[module].imports[import]).filter(|import| import.is_plain())?;
-        let (target, written) = (import.target?, &import.syntax.module.text);
-        if name == if import.syntax.quoted { path::stem(written) } else { last_part(written) } {
-            return Some(target);
-        }
-        if import.is_std() {
-            let member =
-                STD_ALIASES.iter().find(|member| written == "std" && last_part(member) == name)?;
-            return self.std_module(member);
-        }
-        let declared = self.modules[target]
-            .inner
-            .iter()
-            .find(|&&inner| last_part(&self.modules[inner].name) == name);
-        declared.copied().or_else(|| self.child_of(target, name))
-    }
-
-    /// The module `outer.name`.
-    pub(crate) fn child_of(&mut self, outer: ModuleId, name: &str) -> Option<ModuleId> {
-        if self.modules.is_library(outer) {
-            return self
-                .std_module(&format!("{}.{name}", self.modules[outer].name))
-                .filter(|_| name != "prelude");
-        }
-        let (mut pending, mut seen) = (vec![outer], FxHashSet::default());
-        while let Some(module) = pending.pop() {
-            if let Some((_, child)) =
-                self.modules[module].children.iter().find(|(child, _)| child == name)
-            {
-                return Some(*child);
-            }
-            let is_named = |inner: &&ModuleId| {
-                self.modules[**inner].form == Form::Inline && self.modules[**inner].name == name
-            };
-            if let Some(&inline) = self.modules[module].inner.iter().find(is_named) {
-                return Some(inline);
-            }
-            pending.extend(self.neighbours(module).into_iter().filter(|&next| seen.insert(next)));
-        }
-        None
-    }
-
-    /// The modules whose methods and operators on built-in types apply in `module`.
-    pub(crate) fn visible_modules(&mut self, module: ModuleId) -> Rc<FxHashSet<ModuleId>> {
-        if let Some(known) = &self.modules[module].visible {
-            return known.clone();
-        }
-        let mut visible = FxHashSet::default();
-        let mut pending = self.modules.chain(module).to_vec();
-        if module != self.modules.runtime {
-            pending.extend(self.std_module("std.prelude"));
-        }
-        while let Some(next) = pending.pop() {
-            if visible.insert(next) {
-                pending.extend(self.neighbours(next).into_iter().chain(self.modules[next].parent));
-                for import in 0..self.modules[next].imports.len() {
-                    if !self.modules.is_library(next)
-                        || self.modules[next].imports[import].is_plain()
-                    {
-                        pending.extend(self.target_of(next, import));
-                    }
-                }
-            }
-        }
-        self.modules[module].visible.insert(Rc::new(visible)).clone()
     }
 }

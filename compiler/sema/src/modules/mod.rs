@@ -1,9 +1,11 @@
 //! The module graph: what each module declares, imports and exports.
 
+mod aliases;
 mod collect;
 mod expand;
 mod formula;
 mod inputs;
+mod listing;
 mod load;
 mod lookup;
 mod validate;

@@ -23,11 +23,7 @@ pub fn lex(file: FileId, text: &str) -> Lexed {
 }
 
 /// Leaves out what is in none of the `parts`, which start and end between tokens.
-pub(crate) fn lex_parts(
-    file: FileId,
-    text: &str,
-    parts: Vec<Range<usize>>,
-) -> Lexed {
+pub(crate) fn lex_parts(file: FileId, text: &str, parts: Vec<Range<usize>>) -> Lexed {
     let mut lexer = Lexer {
         file,
         tokens: Vec::with_capacity(parts.iter().map(Range::len).sum::<usize>() / 5),

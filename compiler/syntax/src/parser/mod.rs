@@ -42,9 +42,9 @@ pub fn parse(tokens: &Tokens, bodies: Bodies) -> (Block, Vec<Diagnostic>) {
 pub(crate) fn parse_braces(tokens: &Tokens) -> (Block, Vec<Diagnostic>) {
     let [open, .., close] = tokens.as_slice() else { return parse(tokens, Bodies::Parse) };
     let span = open.span.to(close.span);
-    let skipped =
-        tokens.unread.as_ref().and_then(|unread| unread.read(span));
-    let (tokens, errors) = skipped.map_or((tokens.clone(), Vec::new()), |it| (it.tokens, it.diagnostics));
+    let skipped = tokens.unread.as_ref().and_then(|unread| unread.read(span));
+    let (tokens, errors) =
+        skipped.map_or((tokens.clone(), Vec::new()), |it| (it.tokens, it.diagnostics));
     let inside = |input: &mut Input| statement::block(input).map_or(Vec::new(), |it| it.statements);
     let (block, state) = run(&tokens, Bodies::Parse, Vec::new(), inside);
     (Block { span, ..block }, [errors, state.diagnostics].concat())
