@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::symbols::Symbol;
-use crate::{Lowerer, body};
+use crate::{Lowerer, Purpose, body};
 
 /// What lowering a body has asked for.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -123,7 +123,8 @@ impl Lowerer<'_, '_> {
     #[inline]
     fn key_of(&mut self, symbol: Symbol) -> Option<(FunctionId, Blob)> {
         let (part, function) = Part::of(symbol).filter(|_| cache::IS_AVAILABLE)?;
-        self.sema.keeps_work_of(self.sema.root_of(function)).then_some(())?;
+        let is_for_program = self.purpose != Purpose::Comptime;
+        (is_for_program && self.sema.keeps_work_of(self.sema.root_of(function))).then_some(())?;
         let closure = self.sema.number_of_closure(function);
         let needs_tree = closure.is_some() || !matches!(part, Part::Thunk);
         needs_tree.then(|| (function, Blob(encode(&(part, closure, self.threading.found)))))

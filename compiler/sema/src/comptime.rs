@@ -100,6 +100,7 @@ impl Sema<'_> {
         };
         self.comptime.failures += usize::from(value.is_none());
         let value = value.unwrap_or(Expr::diverging(Vec::new(), span));
+        self.note_input(module, || format!("{value:?}").into_bytes());
         self.comptime.results.insert(key, value.clone());
         value
     }
@@ -164,7 +165,6 @@ impl Sema<'_> {
             self.report(Diagnostic { severity: Severity::Note, ..note });
         }
         let constant = evaluation.result.map_err(|errors| self.diagnostics.extend(errors)).ok()?;
-        self.note_input(self.functions[function].module, || format!("{constant:?}").into_bytes());
         Some(self.expression_of(&constant, span))
     }
 

@@ -51,7 +51,8 @@ pub struct Sema<'a> {
     pub operators: Vec<DeclaredOperator>,
     pub c_libraries: Vec<crate::CLibrary>,
     pub formula: Option<crate::Formula>,
-    /// What the user's code has asked about the target, as [`Target::answer`] takes it.
+    /// What the user's code has asked about the target, as [`Target::answer`] takes it. A build
+    /// with a journal may miss some.
     pub questions: Vec<SmolStr>,
     pub rewrite: Option<Rewrite<'a>>,
     pub(crate) library: &'a Library,

@@ -79,7 +79,7 @@ impl Sema<'_> {
             self.functions[function].progress = Progress::Checking;
             check::function(self, function);
             let is_outdated = self.take_outdated(function);
-            self.record(|| Verb::EndPass(is_outdated).on([]));
+            self.note_step(|| Verb::EndPass(is_outdated).on([]));
             self.functions[function].progress =
                 if is_outdated { Progress::Stale } else { Progress::Checked };
         }
@@ -149,7 +149,7 @@ impl Sema<'_> {
     }
 
     fn read_settled(&mut self, inferred: Inferred) -> Type {
-        self.record(|| Verb::ReadSettled.on([inferred.into()]));
+        self.note_step(|| Verb::ReadSettled.on([inferred.into()]));
         *self.slot(inferred)
     }
 
@@ -164,7 +164,7 @@ impl Sema<'_> {
             self.inference.depth -= 4;
         }
         self.watch(inferred, reader);
-        self.record(|| Verb::Read(0).on([inferred.into()]));
+        self.note_step(|| Verb::Read(0).on([inferred.into()]));
         *self.slot(inferred)
     }
 
@@ -193,7 +193,7 @@ impl Sema<'_> {
             *self.slot(inferred) = after;
             self.notify(inferred);
         }
-        self.record(|| Verb::Widen.on([inferred.into(), Thing::Type(ty)]));
+        self.note_step(|| Verb::Widen.on([inferred.into(), Thing::Type(ty)]));
     }
 
     fn slot(&mut self, inferred: Inferred) -> &mut Type {

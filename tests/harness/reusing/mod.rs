@@ -2,6 +2,7 @@
 
 mod cases;
 mod edits;
+mod hidden;
 
 use std::collections::HashMap;
 
@@ -16,7 +17,7 @@ pub fn tests() -> Vec<Test> {
         functions_are_found_again_under_new_numbers,
         a_function_that_is_reached_at_last_is_lowered_then,
     ];
-    own.into_iter().chain(cases::tests()).chain(edits::tests()).collect()
+    own.into_iter().chain(cases::tests()).chain(edits::tests()).chain(hidden::tests()).collect()
 }
 
 /// A cache in memory.

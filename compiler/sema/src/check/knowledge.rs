@@ -45,14 +45,14 @@ impl Sema<'_> {
     pub(crate) fn rely_on_global(&mut self, global: GlobalId, reader: FunctionId) {
         self.watch(Inferred::Global(global), reader);
         self.globals[global].knowledge.relied_on = true;
-        self.record(|| Verb::RelyOn.on([Thing::Global(global)]));
+        self.note_step(|| Verb::RelyOn.on([Thing::Global(global)]));
     }
 
     pub(crate) fn mark_global_unruly(&mut self, global: GlobalId) {
         if self.globals[global].knowledge.mark_unruly() {
             self.notify(Inferred::Global(global));
         }
-        self.record(|| Verb::MarkUnruly.on([Thing::Global(global)]));
+        self.note_step(|| Verb::MarkUnruly.on([Thing::Global(global)]));
     }
 }
 
@@ -61,7 +61,7 @@ impl Checker<'_, '_> {
         match variable {
             Variable::Local(local) => &mut self.sema.locals[local].knowledge,
             Variable::Global(global) => {
-                self.sema.record(|| Verb::ConsultKnowledge.on([Thing::Global(global)]));
+                self.sema.note_step(|| Verb::ConsultKnowledge.on([Thing::Global(global)]));
                 &mut self.sema.globals[global].knowledge
             }
         }

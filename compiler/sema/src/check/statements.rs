@@ -59,10 +59,8 @@ impl Checker<'_, '_> {
                 | Include(_)
                 | Define(..)
         );
-        if declares {
-            self.sema.abandon_trace();
-        }
         if declares && self.sema.memo.declared.insert(node(statement)) {
+            self.sema.give_up_reuse();
             self.sema.declare(self.module, statement);
             self.sema.attach_members();
             self.sema.invalidate_program();

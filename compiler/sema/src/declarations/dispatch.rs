@@ -32,7 +32,7 @@ impl Sema<'_> {
         receiver: Option<Type>,
     ) -> Vec<Method> {
         let visible = self.visible_modules(module);
-        self.record(|| match receiver {
+        self.note_step(|| match receiver {
             Some(ty) => Verb::FindMethods(name.into()).on([Thing::Module(module), Thing::Type(ty)]),
             None => Verb::FindMethods(name.into()).on([Thing::Module(module)]),
         });
@@ -60,7 +60,7 @@ impl Sema<'_> {
 
     /// The structs of the whole program that have this field.
     pub(crate) fn structs_with(&mut self, name: &str) -> Vec<RecordId> {
-        self.record(|| Verb::FindStructsWith(name.into()).on([]));
+        self.note_step(|| Verb::FindStructsWith(name.into()).on([]));
         let declares = |syntax: &ast::Struct| syntax.fields.iter().any(|it| it.name.text == name);
         let has_field = |record: &Record| {
             record.kind == RecordKind::Struct
@@ -80,7 +80,7 @@ impl Sema<'_> {
     ) -> Option<DeclaredOperator> {
         let may_be_any = !self.operators.is_empty() && module != self.modules.runtime;
         let visible = may_be_any.then(|| self.visible_modules(module));
-        self.record(|| {
+        self.note_step(|| {
             Verb::FindOperator(op).on([
                 Thing::Module(module),
                 Thing::Type(left),

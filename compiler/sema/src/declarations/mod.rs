@@ -30,6 +30,11 @@ impl Sema<'_> {
                 self.signature(function);
             }
         }
+        for global in self.globals.keys() {
+            if !self.globals[global].name.span.file.is_library() {
+                self.declared_type(global);
+            }
+        }
         self.check_laws();
     }
 }

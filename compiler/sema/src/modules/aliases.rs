@@ -19,12 +19,17 @@ impl Sema<'_> {
         let first = parts.next().and_then(|first| self.find_alias(module, first));
         let followed =
             first.and_then(|first| parts.try_fold(first, |outer, part| self.child_of(outer, part)));
-        followed.or_else(|| self.declared_module(dotted))
+        if followed.is_some() {
+            return followed;
+        }
+        let declared = self.declared_module(dotted)?;
+        self.note_dependency(module, declared);
+        Some(declared)
     }
 
     /// A module that any of the user's files declares, which needs no import.
     pub(crate) fn declared_module(&mut self, name: &str) -> Option<ModuleId> {
-        self.record(|| Verb::FindModule(name.into()).on([]));
+        self.note_step(|| Verb::FindModule(name.into()).on([]));
         self.modules.named(name).filter(|&declared| !self.modules.is_library(declared))
     }
 

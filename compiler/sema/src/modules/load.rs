@@ -32,7 +32,7 @@ impl Sema<'_> {
             return Some(known);
         }
         let file = self.library.find(name)?;
-        self.record_load(name, file);
+        self.note_load(name, file);
         let module = self.modules.add(name.into(), file, Form::File, None);
         self.modules.by_name.insert(name.into(), module);
         self.collect_library_file(file, module);
@@ -99,7 +99,7 @@ impl Sema<'_> {
             self.fail_to_load(*error);
             String::new()
         });
-        let block = match self.find_unit(file, name, &text) {
+        let block = match self.add_unit(file, name, &text) {
             Some(braces) => {
                 let (block, _) = skim(file, text.clone().into(), braces);
                 self.sources.add(SourceFile::new(name.to_owned(), text));

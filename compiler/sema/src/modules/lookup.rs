@@ -157,7 +157,7 @@ impl Sema<'_> {
             used.push(name.into());
         }
         if !self.modules.is_library(module) {
-            self.record(|| Verb::UseImport(import, name.into()).on([Thing::Module(module)]));
+            self.note_step(|| Verb::UseImport(import, name.into()).on([Thing::Module(module)]));
         }
     }
 

@@ -31,6 +31,9 @@ pub type Fetch<'a> = &'a dyn Fn(&Digest) -> Option<Vec<u8>>;
 pub(crate) struct Journal<'a> {
     fetch: Fetch<'a>,
     may_replay: bool,
+    has_replayed: bool,
+    /// No function's work is kept any more.
+    has_given_up: bool,
     is_spoiled: bool,
     phase: Phase,
     /// By file.
@@ -72,6 +75,8 @@ impl<'a> Sema<'a> {
         self.journal = Some(Box::new(Journal {
             fetch,
             may_replay,
+            has_replayed: false,
+            has_given_up: false,
             is_spoiled: false,
             phase: Phase::Loading,
             units: Vec::new(),
@@ -109,14 +114,18 @@ impl<'a> Sema<'a> {
         let Some(journal) = self.journal().filter(|journal| journal.phase != Phase::Loading) else {
             return self.check_until_settled(id);
         };
-        if is_first && let Some(trace) = journal.work.get(&id).map(|work| work.trace.clone()) {
+        if is_first
+            && !journal.has_given_up
+            && let Some(trace) = journal.work.get(&id).map(|work| work.trace.clone())
+        {
+            journal.has_replayed = true;
             if self.replay_check(id, &trace) {
                 self.journal().into_iter().for_each(|journal| _ = journal.replayed.insert(id));
                 return;
             }
             self.forget(id);
         }
-        let may_keep = is_first && self.has_key(id);
+        let may_keep = is_first && self.may_keep(id);
         self.start_trace(may_keep.then_some(id));
         self.check_until_settled(id);
         if let Some(trace) =
@@ -124,6 +133,17 @@ impl<'a> Sema<'a> {
         {
             self.change_work(id, Some(Work { trace, products: Vec::new() }));
         }
+    }
+
+    /// For a program in which a body declares a type or an `impl`. What a name means then depends
+    /// on which bodies have been checked, and neither a key nor a trace covers that.
+    pub(crate) fn give_up_reuse(&mut self) {
+        let Some(journal) = self.journal() else { return };
+        journal.has_given_up = true;
+        journal.is_spoiled |= journal.has_replayed;
+        journal.recorder.abandon_all();
+        let roots: Vec<_> = journal.work.keys().copied().filter(|_| !journal.is_spoiled).collect();
+        roots.into_iter().for_each(|root| self.forget(root));
     }
 
     /// For a function that must be checked once more. No trace covers that.

@@ -90,6 +90,10 @@ struct Trace {
 }
 
 impl Recorder {
+    pub fn abandon_all(&mut self) {
+        self.open.fill_with(|| None);
+    }
+
     /// What work finds may depend on all that is loaded, whoever loaded it.
     fn catch_up(&mut self) {
         if let Some(Some(trace)) = self.open.last_mut()
@@ -138,14 +142,14 @@ impl Sema<'_> {
 
     /// Notes what has just been asked or done.
     #[inline]
-    pub(crate) fn record(&mut self, act: impl FnOnce() -> Act) {
+    pub(crate) fn note_step(&mut self, act: impl FnOnce() -> Act) {
         if self.trace().is_some() {
             self.add_step(act());
         }
     }
 
     /// Comes before the module is read, which may load others.
-    pub(crate) fn record_load(&mut self, name: &str, file: nytrix_base::FileId) {
+    pub(crate) fn note_load(&mut self, name: &str, file: nytrix_base::FileId) {
         let Some(journal) = self.journal() else { return };
         let recorder = &mut journal.recorder;
         recorder.catch_up();

@@ -20,6 +20,8 @@ pub(super) struct Unit {
     address: Option<Digest>,
     /// Of the text, and of all else that went into its declarations. Absent if that is not known.
     contents: Option<Digest>,
+    /// The files whose modules its declarations name without an import.
+    named_files: Vec<FileId>,
     pub key: Option<Key>,
     /// What was found at the address.
     earlier: Option<Vec<u8>>,
@@ -50,11 +52,12 @@ pub struct UnitWork {
 impl Sema<'_> {
     /// Gives the bodies that need not be read yet, if the text has been parsed before.
     #[inline]
-    pub(crate) fn find_unit(&mut self, file: FileId, name: &str, text: &str) -> Option<Braces> {
+    pub(crate) fn add_unit(&mut self, file: FileId, name: &str, text: &str) -> Option<Braces> {
         let journal = self.journal()?;
-        let contents = digest(&[b"unit", name.as_bytes(), text.as_bytes()]);
+        let is_entry = file.index() == 0;
+        let contents = digest(&[b"unit", &[is_entry.into()], name.as_bytes(), text.as_bytes()]);
         // The entry file depends on all others, so its work could serve only the same program.
-        let address = (file.index() > 0).then_some(contents);
+        let address = (!is_entry).then_some(contents);
         let earlier = address.and_then(|address| (journal.fetch)(&address));
         let braces: Option<Braces> = earlier.as_deref().and_then(decode).flatten();
         let unit = Unit {
@@ -85,6 +88,14 @@ impl Sema<'_> {
         self.unit(file).into_iter().for_each(|unit| unit.contents = None);
     }
 
+    /// Declarations are resolved once, before any trace, so what they name must be in the key.
+    pub(crate) fn note_dependency(&mut self, module: ModuleId, named: ModuleId) {
+        let (own, other) = (self.modules[module].file, self.modules[named].file);
+        if let Some(unit) = self.unit(own).filter(|_| own != other) {
+            unit.named_files.push(other);
+        }
+    }
+
     /// Notes an embedded file or a value of `comptime`. While loading, it may go into declarations.
     pub(crate) fn note_input(&mut self, module: ModuleId, input: impl FnOnce() -> Vec<u8>) {
         self.abandon_trace();
@@ -100,9 +111,12 @@ impl Sema<'_> {
     pub(crate) fn open_units(&mut self, order: &[ModuleId]) {
         let Some(journal) = self.journal() else { return };
         journal.phase = Phase::Checking;
-        let may_replay = journal.may_replay;
+        let may_replay = journal.may_replay && !journal.has_given_up;
         let with_imports = |&module: &ModuleId| {
-            (self.modules[module].file, self.modules.files_imported_by(module))
+            let (file, mut imports) =
+                (self.modules[module].file, self.modules.files_imported_by(module));
+            imports.extend(self.unit(file).map_or(&[][..], |unit| &unit.named_files));
+            (file, imports)
         };
         let imports: Imports = order.iter().map(with_imports).collect();
         let mut held = Vec::new();
@@ -149,7 +163,10 @@ impl Sema<'_> {
         Some(key_of(&graph))
     }
 
-    pub(super) fn has_key(&mut self, function: FunctionId) -> bool {
+    pub(super) fn may_keep(&mut self, function: FunctionId) -> bool {
+        if self.journal().is_none_or(|journal| journal.has_given_up) {
+            return false;
+        }
         let unit = self.unit(self.modules[self.functions[function].module].file);
         unit.is_some_and(|unit| unit.key.is_some() && unit.address.is_some())
     }
