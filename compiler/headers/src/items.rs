@@ -203,6 +203,11 @@ impl Header {
     }
 
     fn function(&self, symbol: SmolStr, prototype: &Prototype) -> Result<Function, String> {
+        // C compilers know these by name, so headers do not mark them.
+        const RETURN_TWICE: [&str; 5] = ["setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"];
+        if RETURN_TWICE.contains(&symbol.trim_start_matches('_')) {
+            return Err("it returns twice".to_owned());
+        }
         if prototype.parameters.len() >= limits::PARAMETERS {
             return Err("it has too many parameters".to_owned());
         }

@@ -114,6 +114,7 @@ fn what_is_skipped_says_why() {
         int IT(struct never); => it takes `never`, whose size is not known
         int IT(int) __attribute__((ms_abi)); => it has the attribute `ms_abi`
         int IT(void) __attribute__((returns_twice)); => it has the attribute `returns_twice`
+        int IT(void *) __asm__("_setjmp"); => it returns twice
         struct IT; => the header does not give its members; a pointer to it is a `ptr`
         struct IT { four x; }; => it holds the attribute `vector_size`
         struct IT { char x[1 << 29], y[1 << 29]; }; => it is larger than 1 GiB
