@@ -1,4 +1,4 @@
-//! The wasmtime host, tried on modules that are written by hand.
+//! The wasmtime host, tried on modules that no compiler of ours has made.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::time::SystemTime;
