@@ -1,5 +1,6 @@
 //! Gives values locals. Two values share one if they are never live together; in SSA, taking the
-//! blocks in order and the first free local is enough. A PHI and its inputs try to share.
+//! blocks in order and the first free local is enough. A PHI and its inputs try to share. A value
+//! that reaches too far to be followed shares with none.
 
 use nytrix_nyir::analysis::{Cfg, Liveness};
 use nytrix_nyir::{Block, Function, Op, Table, Value};
@@ -43,7 +44,12 @@ impl Locals {
             trees.needs_local(function, value).then_some(value)
         });
         function.blocks.keys().for_each(|block| allocator.block(block, &liveness));
-        allocator.locals
+        let mut locals = allocator.locals;
+        for &value in liveness.far_reaching() {
+            locals.assigned[value] = Some(locals.types.len() as u32);
+            locals.types.push(value_type(function.type_of(value)));
+        }
+        locals
     }
 }
 
@@ -74,7 +80,7 @@ impl Allocator<'_> {
         liveness.live_in(block).iter().for_each(|&value| self.set_occupied(value, true));
         for (value, is_used, dying) in steps.into_iter().rev() {
             dying.into_iter().for_each(|dead| self.set_occupied(dead, false));
-            if is_used {
+            if is_used && liveness.far_reaching().binary_search(&value).is_err() {
                 self.locals.assigned[value] = Some(self.choose(value));
                 self.set_occupied(value, true);
             }

@@ -4,6 +4,7 @@
 pub mod expand;
 pub mod panics;
 pub mod polls;
+mod residents;
 pub mod roots;
 pub mod stack;
 

@@ -12,10 +12,14 @@ use nytrix_nyir::{
     Module, Op, Table, Terminator, Type, Value, Width,
 };
 
+use super::residents::Residents;
+
 /// The runtime function that reports a full shadow stack.
 pub const OVERFLOW: &str = "stack_overflow";
 /// The room for recursion. Calls that cannot recur are not checked, and have room beyond this.
 const CHECKED_BYTES: u32 = 2 << 20;
+/// A crowded function pushes at most this many values around a call.
+const MOST_PUSHED: usize = 32;
 
 pub fn run(module: &mut Module) {
     if module.runtime_function("collect").is_none() {
@@ -34,7 +38,7 @@ pub fn run(module: &mut Module) {
         overflow: module.runtime_function(OVERFLOW),
     };
 
-    let mut size = stack.limit;
+    let (entry, mut size) = (module.entry, stack.limit);
     for (id, function) in module.bodies_mut() {
         let may_recur = |op| match op {
             Op::Call(callee) => {
@@ -42,13 +46,17 @@ pub fn run(module: &mut Module) {
             }
             _ => true,
         };
-        let safepoints =
+        let (safepoints, residents) =
             find_safepoints(function, &summaries, summaries.of_op(Op::Call(id)).collects);
         size +=
             safepoints.iter().map(|safepoint| safepoint.roots.len() as u32 * 8).max().unwrap_or(0);
+        size += residents.bytes;
         let blocks = function.blocks.len();
         for in_block in safepoints.chunk_by(|a, b| a.block == b.block) {
             stack.push_around(function, in_block, may_recur);
+        }
+        if residents.bytes > 0 {
+            stack.open_frame(function, &residents, id == entry, may_recur);
         }
         if function.blocks.len() != blocks {
             function.tidy();
@@ -76,7 +84,7 @@ fn functions_that_call_back(module: &Module, graph: &CallGraph) -> Table<FuncId,
     found
 }
 
-fn word_at(offset: u32) -> Access {
+pub(super) fn word_at(offset: u32) -> Access {
     Access { width: Width::Eight, offset, alias: Alias::RAW }
 }
 
@@ -162,33 +170,67 @@ fn owners(function: &Function, callers_root: bool) -> Table<Value, Option<Value>
     owners
 }
 
-/// Within a block they come last first.
+/// Within a block they come last first. Only a crowded function has residents.
 fn find_safepoints(
     function: &Function,
     summaries: &Summaries,
     callers_root: bool,
-) -> Vec<Safepoint> {
+) -> (Vec<Safepoint>, Residents) {
     let collects = |value: Value| summaries.of_op(function[value].op).collects;
     if !function.insts().any(collects) {
-        return Vec::new();
+        return Default::default();
     }
     let owners = owners(function, callers_root);
     let liveness = Liveness::of(function, &Cfg::of(function), |value| owners[value]);
-    let mut safepoints = Vec::new();
-    for (block, data) in
-        function.blocks.iter().filter(|(_, data)| data.insts.iter().copied().any(collects))
-    {
-        let mut live: BTreeSet<Value> = liveness.live_out(block).iter().copied().collect();
-        live.extend(data.terminator.operand().and_then(|operand| owners[operand]));
-        for (index, &value) in data.insts.iter().enumerate().rev() {
-            live.remove(&value);
-            live.extend(function[value].args.iter().filter_map(|&arg| owners[arg]));
-            if collects(value) && !live.is_empty() {
-                safepoints.push(Safepoint { block, index, roots: live.iter().copied().collect() });
+    let search = Search { function, owners, liveness, collects: &collects };
+    search
+        .run(usize::MAX, Liveness::budget(function))
+        .or_else(|| search.run(MOST_PUSHED, usize::MAX))
+        .unwrap_or_default()
+}
+
+struct Search<'a> {
+    function: &'a Function,
+    owners: Table<Value, Option<Value>>,
+    liveness: Liveness,
+    collects: &'a dyn Fn(Value) -> bool,
+}
+
+impl Search<'_> {
+    /// Where more than `most_pushed` values are live, they become residents. Gives up if all the
+    /// safepoints together have more roots than `budget`.
+    fn run(&self, most_pushed: usize, mut budget: usize) -> Option<(Vec<Safepoint>, Residents)> {
+        let Self { function, owners, liveness, collects } = self;
+        let (mut safepoints, mut residents) = (Vec::new(), Residents::default());
+        liveness.far_reaching().iter().for_each(|&value| residents.add(value));
+        for (block, data) in function.blocks.iter() {
+            if !data.insts.iter().copied().any(collects) {
+                continue;
+            }
+            let mut live: BTreeSet<Value> = liveness.live_out(block).iter().copied().collect();
+            live.extend(data.terminator.operand().and_then(|operand| owners[operand]));
+            for (index, &value) in data.insts.iter().enumerate().rev() {
+                live.remove(&value);
+                live.extend(function[value].args.iter().filter_map(|&arg| owners[arg]));
+                if !collects(value) {
+                    continue;
+                }
+                let is_crowd = live.len() > most_pushed;
+                live.retain(|&root| {
+                    if is_crowd && !matches!(function[root].op, Op::Param(_)) {
+                        residents.add(root);
+                    }
+                    !residents.contains(root)
+                });
+                budget = budget.checked_sub(live.len())?;
+                if !live.is_empty() {
+                    let roots = live.iter().copied().collect();
+                    safepoints.push(Safepoint { block, index, roots });
+                }
             }
         }
+        Some((safepoints, residents))
     }
-    safepoints
 }
 
 /// A frame, which lasts from the first safepoint of a block to its last. A slot keeps its value
@@ -277,6 +319,24 @@ impl ShadowStack {
             function.append(block, Inst::new(Op::GlobalSet(self.top), &[top], None));
         }
         base
+    }
+
+    /// The module's entry starts by setting up the shadow stack, so there the frame comes second.
+    fn open_frame(
+        &self,
+        function: &mut Function,
+        residents: &Residents,
+        is_entry: bool,
+        may_recur: impl Fn(Op) -> bool,
+    ) {
+        let sets_top = |&value: &Value| is_entry && function[value].op == Op::GlobalSet(self.top);
+        let set_up = function.blocks[Function::ENTRY].insts.iter().position(sets_top);
+        let start = set_up.map_or(0, |index| index + 1);
+        let base = residents.house(function, self.top, start);
+        if function.insts().map(|value| function[value].op).any(|op| op.is_call() && may_recur(op))
+        {
+            self.check(function, Function::ENTRY, start + 1, base);
+        }
     }
 
     /// Tests, before instruction `index`, that `base` is within the limit.
