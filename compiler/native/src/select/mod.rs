@@ -7,7 +7,7 @@ mod patterns;
 mod prepare;
 mod switches;
 
-use nytrix_nyir::analysis::{Cfg, Loops, cold_blocks};
+use nytrix_nyir::analysis::{Cfg, Liveness, Loops, cold_blocks};
 use nytrix_nyir::{Block, FuncId, Function, Module, Op, Table, Terminator, Type, UnaryOp, Value};
 use regalloc2::{RegClass, VReg};
 
@@ -34,6 +34,8 @@ pub struct Selector<'a, I: Select> {
     last_epochs: Table<Block, u32>,
     /// The offset of each `Scratch`.
     scratch: Table<Value, u32>,
+    /// The offset in the same area of each value that stays there, and not in a register.
+    parked: Table<Value, Option<u32>>,
     needs: Needs,
 
     /// The register that the uses so far have been promised.
@@ -68,6 +70,7 @@ pub fn select<I: Select>(
         epochs: Table::new(),
         last_epochs: Table::new(),
         scratch: Table::new(),
+        parked: Table::new(),
         needs: Needs::default(),
         registers: Table::with_capacity(function.values.len()),
         promises: Promises::default(),
@@ -76,6 +79,7 @@ pub fn select<I: Select>(
         pending: Vec::new(),
     };
     selector.survey();
+    selector.park_far_reaching(&cfg);
 
     let switches = Switches::of(function, &selector.uses);
     let mut order = prepare::block_order(function, loops);
@@ -127,6 +131,36 @@ impl<I: Select> Selector<'_, I> {
         }
     }
 
+    /// Allocation takes time for each block in which each register is live. In a crowded function,
+    /// the values that reach far are stored once, and loaded for each use.
+    fn park_far_reaching(&mut self, cfg: &Cfg) {
+        const FEW_BLOCKS: usize = 256;
+        let function = self.function;
+        if function.blocks.len() <= FEW_BLOCKS {
+            return;
+        }
+        let is_computed = |value: &Value| !function[*value].op.floats();
+        let liveness = Liveness::of(function, cfg, |value| Some(value).filter(is_computed));
+        for &value in liveness.far_reaching() {
+            self.parked[value] = Some(self.needs.scratch_bytes);
+            self.needs.scratch_bytes += 16;
+        }
+    }
+
+    /// The size and the place of a value that is parked. It is the whole register that is kept.
+    fn parking(&self, value: Value) -> Option<(u8, Address)> {
+        let address = Address::in_frame(Area::Scratch, self.parked[value]?);
+        Some((bytes_of(self.function.type_of(value)).max(8), address))
+    }
+
+    fn store_if_parked(&mut self, value: Value) {
+        if let (Some(register), Some((bytes, address))) =
+            (self.registers[value], self.parking(value))
+        {
+            self.store_reg(Reg::Virtual(register), bytes, address);
+        }
+    }
+
     /// Leaves the block's place in the graph to the caller.
     fn select_block(&mut self, block: Block, switch: Option<&Switch>) -> machine::Block<I> {
         let (function, phis) = (self.function, self.function.phis(block));
@@ -144,9 +178,12 @@ impl<I: Select> Selector<'_, I> {
                 {
                     self.promises.0[promised.vreg()] = Some(result);
                 }
+                self.store_if_parked(value);
                 self.flush(function[value].position(), &mut insts);
             }
         }
+        phis.iter().for_each(|&phi| self.store_if_parked(phi));
+        self.flush(None, &mut insts);
         if block == Function::ENTRY {
             self.parameters();
             self.flush(None, &mut insts);
@@ -277,7 +314,11 @@ impl<I: Select> Selector<'_, I> {
                 self.define(RegClass::Int, |dst| Inst::AddressOfImport { dst, import })
             }
             Op::Func(id) => self.address_of(Address::of(self.image.function(id))),
-            _ => Reg::Virtual(self.promise(value)),
+            _ => {
+                let register = Reg::Virtual(self.promise(value));
+                let parking = self.parking(value);
+                parking.map_or(register, |(bytes, address)| self.load(class_of(ty), bytes, address))
+            }
         }
     }
 
