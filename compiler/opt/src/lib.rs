@@ -7,6 +7,7 @@ mod emit;
 mod facts;
 mod finish;
 mod frequency;
+mod funnel;
 mod link;
 mod loops;
 mod manager;

@@ -4,13 +4,14 @@
 use nytrix_nyir::analysis::{Cfg, Dominators, Visit};
 use nytrix_nyir::{Block, Function, Inst, Op, Slot, Table, Value};
 
+use crate::funnel::narrow_merges;
 use crate::rewrite::Replacements;
 
 pub fn run(function: &mut Function) {
     if function.slots.is_empty() {
         return;
     }
-    let cfg = Cfg::of(function);
+    let cfg = narrow_merges(function);
     let dominators = Dominators::of(function, &cfg);
     let phis = place_phis(function, &cfg, &dominators);
     rename(function, &dominators, &phis);
