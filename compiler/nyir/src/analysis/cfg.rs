@@ -128,6 +128,12 @@ impl Dominators {
         self.spans[below].0.wrapping_sub(number) <= descendants
     }
 
+    /// The numbers, in a preorder of the tree, of the block and of those that it dominates.
+    pub fn span(&self, block: Block) -> std::ops::Range<u32> {
+        let (number, descendants) = self.spans[block];
+        number..number + descendants + 1
+    }
+
     /// Children are entered in the order of the blocks.
     pub fn walk(&self, function: &Function) -> Vec<Visit> {
         let mut preorder = vec![Function::ENTRY; function.blocks.len()];

@@ -55,30 +55,106 @@ fn place_phis(
     }
     let frontiers = frontiers(function, cfg, dominators);
     let mut phis: Table<Block, Vec<(Slot, Value)>> = Table::new();
-    // A mark names the slot that it is about, so the tables need no clearing.
-    let [mut sets, mut live, mut merges]: [Table<Block, Option<Slot>>; 3] = Default::default();
+    let [sets, joins, live]: [Marks; 3] = Default::default();
+    let mut placement = Placement { cfg, dominators, frontiers, sets, joins, live };
     for slot in function.slots.keys() {
-        let (mut defining, mut reading) =
+        let (defining, reading) =
             (std::mem::take(&mut setters[slot]), std::mem::take(&mut readers[slot]));
-        defining.iter().for_each(|&block| sets[block] = Some(slot));
-        while let Some(block) = reading.pop() {
-            if live[block].replace(slot) != Some(slot) {
-                reading.extend(
-                    cfg.predecessors(block).iter().filter(|&&from| sets[from] != Some(slot)),
-                );
-            }
+        if reading.is_empty() {
+            continue;
         }
-        while let Some(block) = defining.pop() {
-            for &merge in &frontiers[block] {
-                if live[merge] == Some(slot) && merges[merge].replace(slot) != Some(slot) {
-                    phis[merge]
-                        .push((slot, function.values.push(Inst::phi(function.slots[slot], []))));
-                    defining.push(merge);
-                }
-            }
+        // Most variables are set once, before all that read them. Those need no PHI.
+        if let [only] = defining[..]
+            && reading.iter().all(|&block| block != only && dominators.dominates(only, block))
+        {
+            continue;
+        }
+        for merge in placement.merges_of(slot, defining, reading) {
+            phis[merge].push((slot, function.values.push(Inst::phi(function.slots[slot], []))));
         }
     }
     phis
+}
+
+/// A mark names the slot that it is about, so the tables need no clearing.
+type Marks = Table<Block, Option<Slot>>;
+
+struct Placement<'a> {
+    cfg: &'a Cfg,
+    dominators: &'a Dominators,
+    frontiers: Table<Block, Vec<Block>>,
+    sets: Marks,
+    /// Where different values of the slot meet, and where the result is read.
+    joins: Marks,
+    live: Marks,
+}
+
+impl Placement<'_> {
+    /// The blocks that need a PHI. From a read it goes straight to the nearest block that sets the
+    /// slot or joins its values, so the blocks in between take no time.
+    fn merges_of(
+        &mut self,
+        slot: Slot,
+        defining: Vec<Block>,
+        mut reading: Vec<Block>,
+    ) -> Vec<Block> {
+        defining.iter().for_each(|&block| self.sets[block] = Some(slot));
+        let sources = Nearest::of(self.with_joins(slot, defining), self.dominators);
+        let join_at_end = |block| sources.above(block).filter(|&it| self.sets[it] != Some(slot));
+        let mut merges = Vec::new();
+        while let Some(block) = reading.pop() {
+            if self.joins[block] != Some(slot) {
+                reading.extend(join_at_end(self.dominators.parent(block)));
+            } else if self.live[block].replace(slot) != Some(slot) {
+                merges.push(block);
+                reading
+                    .extend(self.cfg.predecessors(block).iter().copied().filter_map(join_at_end));
+            }
+        }
+        merges
+    }
+
+    /// Marks the iterated frontier of `sources`, and adds it to them.
+    fn with_joins(&mut self, slot: Slot, mut sources: Vec<Block>) -> Vec<Block> {
+        let mut next = 0;
+        while let Some(&block) = sources.get(next) {
+            next += 1;
+            for &join in &self.frontiers[block] {
+                if self.joins[join].replace(slot) != Some(slot) && self.sets[join] != Some(slot) {
+                    sources.push(join);
+                }
+            }
+        }
+        sources
+    }
+}
+
+/// Finds the nearest of some blocks that dominates a given one.
+struct Nearest<'a> {
+    dominators: &'a Dominators,
+    /// The answer from each number of the tree's preorder up to the next.
+    stretches: Vec<(u32, Option<Block>)>,
+}
+
+impl<'a> Nearest<'a> {
+    fn of(mut blocks: Vec<Block>, dominators: &'a Dominators) -> Self {
+        nytrix_base::sort_by_key(&mut blocks, |&block| dominators.span(block).start);
+        let (mut stretches, mut open) = (vec![(0, None)], Vec::new());
+        for next in blocks.into_iter().map(Some).chain([None]) {
+            let start = next.map_or(u32::MAX, |block| dominators.span(block).start);
+            while let Some(left) = open.pop_if(|above| dominators.span(*above).end <= start) {
+                stretches.push((dominators.span(left).end, open.last().copied()));
+            }
+            stretches.push((start, next));
+            open.extend(next);
+        }
+        Self { dominators, stretches }
+    }
+
+    fn above(&self, block: Block) -> Option<Block> {
+        let number = self.dominators.span(block).start;
+        self.stretches[self.stretches.partition_point(|&(start, _)| start <= number) - 1].1
+    }
 }
 
 fn rename(
