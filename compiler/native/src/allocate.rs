@@ -13,6 +13,8 @@ use crate::machine::{
 };
 
 const SPILL_SLOT_BYTES: u32 = 8;
+/// In a function with more, the order of the registers matters to the time that allocation takes.
+const MANY_BLOCKS: usize = 1000;
 
 /// A function with only real registers, whose blocks pass nothing to each other.
 pub struct Allocated<I: Isa> {
@@ -52,6 +54,13 @@ impl<'a> Allocator<'a> {
     }
 
     fn allocate<I: Encode>(&mut self, mut function: Function<I>) -> Result<Allocated<I>, String> {
+        // regalloc2 would cut the numbers short, and confuse one register with another.
+        if function.registers > VReg::MAX {
+            return Err(format!("it is too large: it computes more than {} values", VReg::MAX));
+        }
+        if function.blocks.len() > MANY_BLOCKS {
+            number_forward(&mut function);
+        }
         let problem = Problem::of(&mut function);
         let options = RegallocOptions { validate_ssa: self.verify, ..RegallocOptions::default() };
         let output = ra::run_with_ctx(&problem, &self.environment, &options, &mut self.context)
@@ -78,6 +87,34 @@ impl<'a> Allocator<'a> {
         let offsets = Offsets { spills, scratch, incoming: I::frame_bytes(&frame) };
         rewrite(&mut function.blocks, output, offsets, needs);
         Ok(Allocated { blocks: function.blocks, frame })
+    }
+}
+
+/// Selection numbers registers from the end of the function. regalloc2 joins live ranges in the
+/// order of those numbers, and its bound on that quadratic work holds only when it goes forward.
+fn number_forward<I: Isa>(function: &mut Function<I>) {
+    let mut mirror = Mirror { registers: function.registers };
+    for block in &mut function.blocks {
+        block.insts.iter_mut().for_each(|(inst, _)| inst.visit(&mut mirror));
+        block.parameters.iter_mut().chain(&mut block.arguments).for_each(|it| mirror.flip(it));
+    }
+}
+
+struct Mirror {
+    registers: usize,
+}
+
+impl Mirror {
+    fn flip(&self, register: &mut VReg) {
+        *register = VReg::new(self.registers - 1 - register.vreg(), register.class());
+    }
+}
+
+impl Visitor for Mirror {
+    fn reg(&mut self, reg: &mut Reg, _: Role) {
+        if let Reg::Virtual(register) = reg {
+            self.flip(register);
+        }
     }
 }
 
