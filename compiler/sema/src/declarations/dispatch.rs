@@ -24,7 +24,7 @@ impl Sema<'_> {
         self.methods_for(module, name, None)
     }
 
-    /// The same. Given a receiver, it leaves out those of the declared types that it cannot be.
+    /// The same. Given a receiver, it may leave out those that a call on it would not choose.
     pub(crate) fn methods_for(
         &mut self,
         module: ModuleId,
@@ -36,6 +36,14 @@ impl Sema<'_> {
             Some(ty) => Verb::FindMethods(name.into()).on([Thing::Module(module), Thing::Type(ty)]),
             None => Verb::FindMethods(name.into()).on([Thing::Module(module)]),
         });
+        // Thousands of structs may have a method of one name, and the user's own outranks all.
+        if let Some(ty @ Type::Record(..)) = receiver
+            && !self.modules.is_library(module)
+            && let Some(function) = self.own_method(ty, name)
+            && !self.functions[function].is_library()
+        {
+            return vec![Method { owner: ty.bare(), function }];
+        }
         let may_be = |owner| {
             receiver.is_none_or(|ty| owner == ty.bare() || owner == self.argument(ty, 0).bare())
         };
