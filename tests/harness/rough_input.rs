@@ -84,7 +84,7 @@ fn deep_nesting_is_compiled_or_refused() {
     ];
     for (open, close) in forms {
         let nested = |depth| format!("print({}1{})", open.repeat(depth), close.repeat(depth));
-        prints(&nested(40), "1\n");
+        prints(&nested(100), "1\n");
         let build = case(&nested(20_000)).build(mode::O2).unwrap();
         assert!(case::rendered(&build).contains("levels deep"), "{open}");
     }

@@ -1,9 +1,11 @@
 // The browser's stack is small and cannot grow. Nesting must meet the compiler's limit before it
 // meets the end of that stack, and long flat code must meet neither.
 
-import { chromium, expect, type Page, type Worker as PageWorker } from "@playwright/test";
+import { chromium, expect, type Worker as PageWorker } from "@playwright/test";
 import { check } from "nytrix";
-import { test } from "./fixtures.js";
+import { newWorker, test } from "./fixtures.js";
+
+type Nest = (depth: number) => string;
 
 const wrap = (open: string, core: string, close: string) => (depth: number) =>
   open.repeat(depth) + core + close.repeat(depth);
@@ -14,10 +16,17 @@ const numbered = (count: number, line: (index: number) => string) =>
 
 const PRELUDE = "use std.core\nfn same(x) { x }\nmut n = argc()\n";
 
-const NESTED: Record<string, (depth: number) => string> = {
+const LINKS = ["&", "*", "+", "&&", "||"].map((operator) => ` ${operator} n`.repeat(8)).join("");
+
+const NESTED: Record<string, Nest> = {
   parentheses: printed(wrap("(n + ", "1", ")")),
   "operators of every level": printed(wrap("(n || n && n == n < n + n * n & ", "n", " ? 1 : 0)")),
   "chains to the left": printed(wrap("(", "n", `${" + n".repeat(8)})`)),
+  "long chains of every level": printed(
+    wrap("(n || n && n == n < n + n * n & ", "n", `${LINKS} ? 1 : 0)`),
+  ),
+  "operators in arguments": printed(wrap("same(n + n * ", "n", ")")),
+  callbacks: printed(wrap("[n].map(fn(x) { ", "x", " })")),
   "method chains": printed(wrap("[", "n", `]${".append(n)".repeat(8)}`)),
   "method arguments": printed(wrap("[n].append(", "n", ")")),
   "each loops": wrap("for i in [n] { ", "print(n)", " }"),
@@ -38,6 +47,14 @@ const NESTED: Record<string, (depth: number) => string> = {
   loops: wrap("while n > 0 { ", "n -= 1", " }"),
   tries: wrap("try { ", "print(1 / n)", " } catch e { print(e) }"),
   types: (depth) => `def ${wrap("list<", "int", ">")(depth)} items = []\nprint(items)`,
+};
+
+/** Every other shape goes 100 deep. In these, one repetition is many levels. */
+const LEAST_DEPTH: Record<string, number> = {
+  "operators of every level": 40,
+  "chains to the left": 40,
+  "method chains": 40,
+  "long chains of every level": 8,
 };
 
 const LENGTH = 5000;
@@ -62,14 +79,6 @@ type Attempt = { stdout: string } | { error: string };
 
 const TOO_DEEP = { error: expect.stringContaining("nest") };
 
-/** A worker has the smallest stack. In a new one, the compiler's code is not yet optimized. */
-async function newWorker(page: Page, site: string): Promise<PageWorker> {
-  await page.goto(`${site}tests/page.html`);
-  const started = page.waitForEvent("worker");
-  await page.evaluateHandle((url) => new Worker(url, { type: "module" }), `${site}dist/index.js`);
-  return started;
-}
-
 function attempt(worker: PageWorker, source: string): Promise<Attempt> {
   return worker.evaluate(async (text): Promise<Attempt> => {
     const { compile, run }: typeof import("nytrix") = await import(location.href);
@@ -86,7 +95,7 @@ function attempt(worker: PageWorker, source: string): Promise<Attempt> {
 }
 
 /** By bisection, and in Node, so that the worker stays new. */
-async function deepestAccepted(nest: (depth: number) => string): Promise<number> {
+async function deepestAccepted(nest: Nest): Promise<number> {
   let [accepted, refused] = [0, 1024];
   while (refused - accepted > 1) {
     const depth = (accepted + refused) >> 1;
@@ -96,9 +105,9 @@ async function deepestAccepted(nest: (depth: number) => string): Promise<number>
   return accepted;
 }
 
-async function expectLimit(worker: PageWorker, nest: (depth: number) => string): Promise<void> {
+async function expectLimit(worker: PageWorker, shape: string, nest: Nest): Promise<void> {
   const limit = await deepestAccepted(nest);
-  expect(limit).toBeGreaterThanOrEqual(32);
+  expect(limit).toBeGreaterThanOrEqual(LEAST_DEPTH[shape] ?? 100);
   expect(await attempt(worker, nest(limit))).toHaveProperty("stdout");
   expect(await attempt(worker, nest(limit + 1))).toEqual(TOO_DEEP);
 }
@@ -109,7 +118,7 @@ for (const [shape, nest] of Object.entries(NESTED)) {
     site,
   }) => {
     const worker = await newWorker(page, site);
-    await expectLimit(worker, nest);
+    await expectLimit(worker, shape, nest);
     expect(await attempt(worker, nest(100_000))).toEqual(TOO_DEEP);
   });
 }
@@ -120,7 +129,7 @@ test("the same holds once the compiler is optimized", async ({ launchOptions, si
   try {
     const worker = await newWorker(await browser.newPage(), site);
     for (const [shape, nest] of Object.entries(NESTED)) {
-      await test.step(shape, () => expectLimit(worker, nest));
+      await test.step(shape, () => expectLimit(worker, shape, nest));
     }
   } finally {
     await browser.close();

@@ -1,6 +1,11 @@
 // Gives tests the built package inside Chromium.
 
-import { test as base, type JSHandle, type Page } from "@playwright/test";
+import {
+  test as base,
+  type JSHandle,
+  type Page,
+  type Worker as PageWorker,
+} from "@playwright/test";
 import { serve } from "./server.js";
 
 export type Package = typeof import("nytrix");
@@ -26,6 +31,14 @@ export const test = base.extend<Fixtures, SharedFixtures>({
   ],
   fresh: async ({ page, site }, use) => use(await importPackage(page, site)),
 });
+
+/** A worker has the smallest stack. In a new one, the compiler's code is not yet optimized. */
+export async function newWorker(page: Page, site: string): Promise<PageWorker> {
+  await page.goto(`${site}tests/page.html`);
+  const started = page.waitForEvent("worker");
+  await page.evaluateHandle((url) => new Worker(url, { type: "module" }), `${site}dist/index.js`);
+  return started;
+}
 
 async function importPackage(page: Page, site: string): Promise<JSHandle<Package>> {
   await page.goto(`${site}tests/page.html`);

@@ -1,8 +1,8 @@
 //! Bounds that keep any input from exhausting the compiler's stack, time or memory.
 
-/// Brackets, blocks and prefix operators inside one another; a chain of operators or members
-/// counts as up to four more. Tree walks recurse this deep, and a browser's stack cannot grow.
-pub const NESTING: u32 = 200;
+/// Blocks inside one another. Brackets and operators count as parts of one, by the weights in the
+/// parser's `nesting.rs`. Tree walks recurse this deep, and a browser's stack cannot grow.
+pub const NESTING: u32 = 210;
 /// A chain goes through a temporary after this many links, so that its tree stays shallow.
 pub const CHAIN_LINKS: usize = 8;
 /// Files that import one another in a chain.

@@ -6,6 +6,7 @@ use nytrix_base::{Code, Diagnostic};
 
 use super::cursor::Cursor;
 use super::expression::expression;
+use super::nesting::BLOCK;
 use super::statement::{binding, block, body, statement};
 use super::{Context, Input, Parsed, meta, types};
 use crate::ast::{
@@ -24,7 +25,7 @@ pub(super) fn choice(input: &mut Input) -> Parsed<StmtKind> {
 }
 
 pub(super) fn header_expression(input: &mut Input) -> Parsed<Expr> {
-    let test = input.within(Context::HEADER, expression)?;
+    let test = input.within(Context::HEADER, |input| input.nested(BLOCK, expression))?;
     if input.at(Kind::Assign) {
         let error = Diagnostic::error(
             Code::InvalidAssignment,
@@ -41,7 +42,8 @@ fn starts_binding(token: &Token) -> bool {
 }
 
 fn header_binding(input: &mut Input) -> Parsed<Option<Binding>> {
-    starts_binding(input.here()).then(|| input.within(Context::HEADER, binding)).transpose()
+    let nested = |input: &mut Input| input.nested(BLOCK, binding);
+    starts_binding(input.here()).then(|| input.within(Context::HEADER, nested)).transpose()
 }
 
 pub(super) fn conditional(input: &mut Input) -> Parsed<If> {

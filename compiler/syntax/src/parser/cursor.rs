@@ -1,7 +1,7 @@
 //! What all rules do: look ahead, take a token, report an error.
 
 use chumsky::prelude::*;
-use nytrix_base::{Code, Diagnostic, SmolStr, Span, limits};
+use nytrix_base::{Code, Diagnostic, SmolStr, Span};
 
 use super::{Context, Extra, Input, Parsed};
 use crate::ast::Name;
@@ -28,11 +28,11 @@ pub(super) trait Cursor<'t>: Sized {
         rule: impl FnOnce(&mut Self) -> Parsed<T>,
     ) -> Parsed<T>;
     /// Runs a rule that may lead back to itself.
-    fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T>;
+    fn nested<T>(&mut self, weight: u32, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T>;
     /// Runs a rule that reads an operand and then any number of links, such as `+ b` or `.c()`.
     fn chain<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T>;
-    /// Counts a link of the innermost chain towards the limit on nesting.
-    fn link(&mut self) -> Parsed<()>;
+    /// Counts a link of an innermost chain towards the limit on nesting.
+    fn link(&mut self, chain: usize) -> Parsed<()>;
 
     fn ahead(&mut self, count: usize) -> &'t Token {
         let rest = self.rest();
@@ -266,9 +266,9 @@ impl<'t> Cursor<'t> for Input<'t, '_> {
         parsed
     }
 
-    fn nested<T>(&mut self, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    fn nested<T>(&mut self, weight: u32, rule: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = self.state().nesting;
-        self.state().nesting = outer.inside();
+        self.state().nesting = outer.inside(weight);
         let parsed = check_nesting(self).and_then(|()| rule(self));
         self.state().nesting = outer.after(self.state().nesting);
         parsed
@@ -282,8 +282,9 @@ impl<'t> Cursor<'t> for Input<'t, '_> {
         parsed
     }
 
-    fn link(&mut self) -> Parsed<()> {
-        self.state().nesting.add_link();
+    fn link(&mut self, chain: usize) -> Parsed<()> {
+        let position = self.position();
+        self.state().nesting.add_link(chain, position);
         check_nesting(self)
     }
 }
@@ -294,7 +295,7 @@ fn check_nesting(input: &mut Input) -> Parsed<()> {
 
 #[cold]
 fn refuse_nesting(input: &mut Input) -> Parsed<()> {
-    let message = format!("this is nested more than {} levels deep", limits::NESTING);
+    let message = "this is nested too many levels deep";
     let error = Diagnostic::error(Code::Limit, input.here().span, message);
     input.fail(error.hint("move a part of it into a function or a binding"))
 }

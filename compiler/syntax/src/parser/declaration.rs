@@ -7,6 +7,7 @@ use nytrix_base::{Code, Diagnostic};
 
 use super::cursor::{Cursor, name_of, path};
 use super::expression::{arguments, binary_operator, expression};
+use super::nesting::BLOCK;
 use super::statement::block;
 use super::types::{stars, ty, type_length, typed_name};
 use super::{Bodies, Input, Parsed, meta};
@@ -61,7 +62,7 @@ fn function_body(input: &mut Input) -> Parsed<Block> {
         return block(input);
     }
     input.eat(Kind::Assign);
-    expression(input).map(Block::of)
+    input.nested(BLOCK, expression).map(Block::of)
 }
 
 fn signature(input: &mut Input) -> Parsed<(Vec<Parameter>, Option<Type>)> {
@@ -118,7 +119,7 @@ fn parameter(input: &mut Input) -> Parsed<Parameter> {
     Ok(Parameter {
         ty,
         name,
-        default: input.after(Kind::Assign, |input| input.nested(expression))?,
+        default: input.after(Kind::Assign, |input| input.nested(BLOCK, expression))?,
         variadic,
     })
 }

@@ -7,6 +7,7 @@ use chumsky::prelude::*;
 use nytrix_base::{Code, Diagnostic, Span};
 
 use super::cursor::{Cursor, name_of};
+use super::nesting::{BRACKET, STEPS};
 use super::primary::{number, primary};
 use super::{Context, Extra, Input, Parsed};
 use crate::ast::{Argument, BinaryOp, Expr, ExprKind, Member, Operation, Step, StepKind, UnaryOp};
@@ -19,7 +20,7 @@ pub(super) fn expression(input: &mut Input) -> Parsed<Expr> {
     while input.at(Kind::Question) && input.here().ternary {
         input.mark(Role::Infix);
         input.take();
-        choices.push((last, input.nested(expression)?));
+        choices.push((last, input.nested(BRACKET, expression)?));
         input.mark(Role::Infix);
         input.expect(Kind::Colon, "`:`")?;
         last = binary(input)?;
@@ -99,7 +100,7 @@ fn operator(input: &mut Input, level: u16) -> Parsed<(BinaryOp, Span)> {
         );
         return input.fail(error.hint("a power is `^`").replace_with("^"));
     }
-    input.link()?;
+    input.link(level.into())?;
     input.mark(Role::Infix);
     Ok((op, input.take().span))
 }
@@ -169,7 +170,7 @@ fn power(input: &mut Input) -> Parsed<Expr> {
     }
     input.mark(Role::Infix);
     let span = input.take().span;
-    let operation = Operation { op: BinaryOp::Power, span, right: input.nested(power)? };
+    let operation = Operation { op: BinaryOp::Power, span, right: input.nested(BRACKET, power)? };
     Ok(Expr {
         span: input.since(base.span),
         kind: ExprKind::Binary(Rc::new(base), vec![operation]),
@@ -195,7 +196,7 @@ fn unary(input: &mut Input) -> Parsed<Expr> {
         _ => return input.chain(|input| primary(input).and_then(|base| steps(input, base))),
     };
     input.take();
-    let operand = input.nested(operand)?;
+    let operand = input.nested(BRACKET, operand)?;
     Ok(Expr { span: input.since(token.span), kind: ExprKind::Unary(op, Rc::new(operand)) })
 }
 
@@ -211,7 +212,7 @@ fn steps(input: &mut Input, base: Expr) -> Parsed<Expr> {
         let continues = !token.starts_line;
         let kind = match token.kind {
             Kind::OpenParen if continues => StepKind::Call(arguments(input)?),
-            Kind::OpenBracket if continues && token.extent != 1 => input.nested(index)?,
+            Kind::OpenBracket if continues && token.extent != 1 => input.nested(BRACKET, index)?,
             Kind::Dot | Kind::QuestionDot => StepKind::Member(member(input)?),
             Kind::Question if !token.ternary => {
                 input.mark(Role::Postfix);
@@ -220,7 +221,7 @@ fn steps(input: &mut Input, base: Expr) -> Parsed<Expr> {
             }
             _ => break,
         };
-        input.link()?;
+        input.link(STEPS)?;
         steps.push(Step { span: input.since(base.span), kind });
     }
     if steps.is_empty() {
@@ -242,7 +243,7 @@ pub(super) fn arguments(input: &mut Input) -> Parsed<Vec<Argument>> {
             input.at(Kind::Name) && matches!(input.ahead(1).kind, Kind::Assign | Kind::Colon);
         let name = is_named.then(|| name_of(input.here()));
         input.advance(if is_named { 2 } else { 0 });
-        Ok(Argument { name, value: input.nested(expression)? })
+        Ok(Argument { name, value: input.nested(BRACKET, expression)? })
     })
 }
 

@@ -19,7 +19,7 @@ use std::rc::Rc;
 use chumsky::extra::SimpleState;
 use chumsky::input::InputRef;
 use chumsky::prelude::*;
-use nytrix_base::Diagnostic;
+use nytrix_base::{Code, Diagnostic};
 
 use self::nesting::Nesting;
 use crate::ast::{Block, Stmt};
@@ -77,6 +77,11 @@ fn run(
     let file = custom(|input| Ok(rule(input))).lazy();
     let statements =
         Parser::<_, _, Extra>::parse_with_state(&file, input, &mut state).into_output();
+    // The brackets around a place that is too deep are left open, and what follows it is noise.
+    let diagnostics = &mut state.0.diagnostics;
+    if let Some(too_deep) = diagnostics.iter().position(|it| it.code == Code::Limit) {
+        diagnostics.truncate(too_deep + 1);
+    }
     let span = input[0].span.to(input[tokens.range.len()].span);
     (Block { span, statements: statements.unwrap_or_default() }, state.0)
 }

@@ -6,6 +6,7 @@ use nytrix_base::{Code, Diagnostic};
 
 use super::cursor::{Cursor, name_of, path};
 use super::expression::{arguments, expression};
+use super::nesting::weight_of;
 use super::{Context, Input, Parsed, control, declaration, statement, types};
 use crate::ast::{Block, Expr, ExprKind, FormatPart, UnaryOp};
 use crate::lexer::literal;
@@ -26,7 +27,7 @@ pub(super) fn primary(input: &mut Input) -> Parsed<Expr> {
             let bytes = input.bytes(token, literal::string(&token.text))?;
             single(input, ExprKind::Str(bytes.into()))
         }
-        _ => input.nested(compound)?,
+        _ => input.nested(weight_of(token.kind), compound)?,
     };
     Ok(Expr { span: input.since(token.span), kind })
 }

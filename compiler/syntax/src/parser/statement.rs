@@ -6,6 +6,7 @@ use nytrix_base::{Code, Diagnostic};
 
 use super::cursor::Cursor;
 use super::expression::expression;
+use super::nesting::BLOCK;
 use super::{Context, Input, Parsed, control, declaration, meta, module, types};
 use crate::ast::{
     Assign, BinaryOp, Binding, Block, Expr, ExprKind, Member, StepKind, Stmt, StmtKind, Target,
@@ -86,7 +87,7 @@ pub(super) fn body(input: &mut Input) -> Parsed<Block> {
 
 pub(super) fn statement(input: &mut Input) -> Parsed<Rc<Stmt>> {
     let start = input.here().span;
-    let kind = input.nested(statement_kind)?;
+    let kind = input.nested(BLOCK, statement_kind)?;
     Ok(Rc::new(Stmt { span: input.since(start), kind }))
 }
 

@@ -1,6 +1,7 @@
 //! Types, and the look-ahead that tells a type from a name.
 
 use super::cursor::{Cursor, path};
+use super::nesting::BLOCK;
 use super::{Input, Parsed};
 use crate::ast::{Target, Type, is_builtin_type};
 use crate::{Kind, Token};
@@ -16,7 +17,8 @@ pub(super) fn ty(input: &mut Input) -> Parsed<Type> {
         return input.expected("a type");
     }
     let name = path(input)?;
-    let arguments = input.after(Kind::Less, |input| input.nested(arguments))?.unwrap_or_default();
+    let arguments =
+        input.after(Kind::Less, |input| input.nested(BLOCK, arguments))?.unwrap_or_default();
     Ok(Type { span: input.since(start), nullable, pointers, name, arguments })
 }
 
