@@ -55,6 +55,22 @@ impl Replacement {
     }
 }
 
+/// The size of a copy of `body`, in tokens. Long text that is put in counts as many, since a
+/// template that emits itself can make a name grow where the code does not.
+pub fn size_of_copy(body: &Tokens, replacements: &[(SmolStr, Replacement)]) -> usize {
+    const BYTES_OF_A_TOKEN: usize = 16;
+    let mut size = body.range.len() + 1;
+    for (name, value) in replacements {
+        let weight = value.text().len() / BYTES_OF_A_TOKEN;
+        for token in body.as_slice().iter().filter(|token| weight > 0 && token.kind == Kind::Name) {
+            let holes = token.text.bytes().filter(|&byte| byte == b'$').count();
+            let places = holes + usize::from(token.text == *name);
+            size = size.saturating_add(weight.saturating_mul(places));
+        }
+    }
+    size
+}
+
 /// Parses a copy of `body`. Of two replacements with one name, the first counts.
 pub fn instantiate(
     body: &Tokens,

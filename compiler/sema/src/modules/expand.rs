@@ -5,7 +5,7 @@ use std::rc::Rc;
 use nytrix_base::{Code, Diagnostic, SmolStr, Span, closest, limits};
 use nytrix_syntax::Tokens;
 use nytrix_syntax::ast::{self, BinaryOp, ExprKind, StepKind, Stmt, StmtKind};
-use nytrix_syntax::template::{Replacement, instantiate};
+use nytrix_syntax::template::{Replacement, instantiate, size_of_copy};
 
 use super::{ModuleId, Rule};
 use crate::entities::Entity;
@@ -147,8 +147,14 @@ impl Sema<'_> {
     }
 
     fn copy(&mut self, body: &Tokens, replacements: &[(SmolStr, Replacement)]) -> Statements {
-        self.comptime.expanded_tokens =
-            self.comptime.expanded_tokens.saturating_add(body.as_slice().len() + 1);
+        let size = size_of_copy(body, replacements).min(limits::EXPANDED_TOKENS + 1);
+        self.comptime.expanded_tokens = self.comptime.expanded_tokens.saturating_add(size);
+        if let Some(first) = body.as_slice().first()
+            && self.comptime.expanded_tokens > limits::EXPANDED_TOKENS
+            && !self.may_expand(first.span)
+        {
+            return Vec::new();
+        }
         let (block, errors) = instantiate(body, replacements);
         self.diagnostics.extend(errors);
         block.statements
