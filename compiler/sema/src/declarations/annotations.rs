@@ -183,6 +183,11 @@ impl Sema<'_> {
     fn check_attributes(&mut self, function: &ast::Function) {
         const CONTRACTS: [&str; 6] =
             ["borrows", "consumes", "mutates", "releases", "forgets", "returns_borrow"];
+        if let Some(extra) = function.attributes.get(limits::ATTRIBUTES) {
+            let message = format!("a function may have at most {} attributes", limits::ATTRIBUTES);
+            self.error(Code::Limit, extra.name.span, message);
+            return;
+        }
         for (index, attribute) in function.attributes.iter().enumerate() {
             let name = attribute.name.text.as_str();
             let has_effects = |attribute: &ast::Attribute| {
