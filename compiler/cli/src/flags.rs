@@ -199,7 +199,7 @@ pub(crate) struct DiagnosticFlags {
     /// One line of JSON for each diagnostic
     #[arg(long, overrides_with = "diag_compact")]
     pub(crate) diag_json: bool,
-    /// Show at most N errors, or all for 0 [default: 20; all with --diag-json]
+    /// Show at most N errors and N warnings, or all for 0 [default: 20; all with --diag-json]
     #[arg(long, value_name = "N")]
     pub(crate) max_errors: Option<usize>,
     /// Colour the diagnostics

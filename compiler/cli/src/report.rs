@@ -15,9 +15,15 @@ const DEFAULT_MAX_ERRORS: usize = 20;
 const JSON_VERSION: u32 = 1;
 
 pub(crate) fn show(diagnostics: &[Diagnostic], flags: &DiagnosticFlags) {
-    let (shown, withheld) = diagnostics.split_at(cutoff(diagnostics, flags));
+    let limit = most_shown(flags);
+    let (shown, withheld) = diagnostics.split_at(cutoff(diagnostics, limit));
     let in_color = wants_color(flags.color);
+    let mut warnings = 0;
     for diagnostic in shown {
+        warnings += usize::from(diagnostic.severity == Severity::Warning);
+        if diagnostic.severity == Severity::Warning && warnings > limit {
+            continue;
+        }
         say(&if flags.diag_json {
             format!("{}\n", as_json(diagnostic))
         } else if flags.diag_compact {
@@ -28,10 +34,16 @@ pub(crate) fn show(diagnostics: &[Diagnostic], flags: &DiagnosticFlags) {
             format!("{}\n\n", diagnostic.rendered.trim_end())
         });
     }
-    let more = withheld.iter().filter(|diagnostic| is_error(diagnostic)).count();
-    if more > 0 && !flags.diag_json {
-        let errors = if more == 1 { "error" } else { "errors" };
-        say(&format!("{more} more {errors} not shown; `--max-errors 0` shows them all\n"));
+    if !flags.diag_json {
+        mention_rest(warnings.saturating_sub(limit), "warning");
+        mention_rest(withheld.iter().filter(|diagnostic| is_error(diagnostic)).count(), "error");
+    }
+}
+
+fn mention_rest(count: usize, kind: &str) {
+    if count > 0 {
+        let plural = if count == 1 { "" } else { "s" };
+        say(&format!("{count} more {kind}{plural} not shown; `--max-errors 0` shows them all\n"));
     }
 }
 
@@ -39,13 +51,17 @@ pub(crate) fn is_error(diagnostic: &Diagnostic) -> bool {
     diagnostic.severity == Severity::Error
 }
 
-/// The position of the first error that is one too many.
-fn cutoff(diagnostics: &[Diagnostic], flags: &DiagnosticFlags) -> usize {
-    let limit = match flags.max_errors {
+/// Of errors, and of warnings.
+fn most_shown(flags: &DiagnosticFlags) -> usize {
+    match flags.max_errors {
         None if !flags.diag_json => DEFAULT_MAX_ERRORS,
-        None | Some(0) => return diagnostics.len(),
+        None | Some(0) => usize::MAX,
         Some(limit) => limit,
-    };
+    }
+}
+
+/// The position of the first error that is one too many.
+fn cutoff(diagnostics: &[Diagnostic], limit: usize) -> usize {
     let mut errors = (0..diagnostics.len()).filter(|&index| is_error(&diagnostics[index]));
     errors.nth(limit).unwrap_or(diagnostics.len())
 }

@@ -58,12 +58,18 @@ async function build(disk: Disk, entry: string, optLevel: Job["optLevel"]): Prom
 
 function show(diagnostics: Diagnostic[]): void {
   const withheld = diagnostics.filter(({ severity }) => severity === "error").slice(MAX_ERRORS);
+  let warnings = 0;
   for (const diagnostic of diagnostics) {
     if (diagnostic === withheld[0]) break;
+    if (diagnostic.severity === "warning" && ++warnings > MAX_ERRORS) continue;
     say(`${diagnostic.rendered.trimEnd()}\n\n`);
   }
-  const more = withheld.length;
-  if (more > 0) say(`${more} more ${more === 1 ? "error" : "errors"} not shown\n`);
+  mentionRest(warnings - MAX_ERRORS, "warning");
+  mentionRest(withheld.length, "error");
+}
+
+function mentionRest(count: number, kind: string): void {
+  if (count > 0) say(`${count} more ${kind}${count === 1 ? "" : "s"} not shown\n`);
 }
 
 process.exitCode = await main(process.argv.slice(2)).catch((error) => {
