@@ -12,6 +12,10 @@ const RULES: Record<keyof InitializeOptions, Rule> = {
   },
 };
 
+const ASK_FOR_REPORT =
+  "This is a bug in the compiler, not in your program. Please report it to the maintainers of " +
+  "Nytrix, with the program, the options, the package's version and all of this message.";
+
 let loading: Promise<void> | undefined;
 
 /**
@@ -34,7 +38,9 @@ export async function withCompiler<T>(use: (compiler: typeof bindings) => T): Pr
   } catch (cause) {
     // A trap leaves the instance's stack and heap as they were in mid-call.
     bindings.__wbg_reset_state();
-    throw new Error(`the Nytrix compiler crashed: ${describe(cause)}`, { cause });
+    throw new Error(`the Nytrix compiler crashed: ${describe(cause)}\n${ASK_FOR_REPORT}`, {
+      cause,
+    });
   }
 }
 

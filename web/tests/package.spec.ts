@@ -148,7 +148,9 @@ test("after the compiler traps, the next call gets a new instance", async ({ fre
     new Uint8Array((memory as WebAssembly.Memory).buffer).fill(0xff);
     await compile("");
   });
-  await expect(crash).rejects.toThrow("the Nytrix compiler crashed");
+  await expect(crash).rejects.toThrow(
+    /the Nytrix compiler crashed.*a bug in the compiler.*Please report it/s,
+  );
   expect(await fresh.evaluate(compileAndRun, SQUARE)).toEqual(PRINTED_441);
 });
 

@@ -268,6 +268,9 @@ pub(crate) struct DebuggingFlags {
     /// If the build fails, write the source and the last IR to a new temporary folder
     #[arg(long)]
     pub(crate) dump_on_error: bool,
+    /// Panic instead of compiling, as a bug in the compiler would
+    #[arg(long, hide = true)]
+    pub(crate) provoke_bug: bool,
     /// Report the time of each stage on standard error
     #[arg(long)]
     pub(crate) time: bool,

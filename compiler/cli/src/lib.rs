@@ -3,6 +3,7 @@
 //! This is a library only so that the test suite can run cases the way `ny` does. The command line
 //! is the stable interface; these items are not.
 
+mod bug;
 mod cache;
 mod check;
 mod command_line;
@@ -56,12 +57,13 @@ pub fn main() -> ! {
 /// As [`main`]. A native program is first linked to `executable`, so that a test can run one build
 /// both in memory and from the disk.
 pub fn main_also_linking(executable: Option<PathBuf>) -> ! {
+    bug::describe_panics();
     let worker =
         thread::Builder::new().stack_size(COMPILER_STACK_SIZE).spawn(|| execute(executable));
     let status = match worker.map(thread::JoinHandle::join) {
         Ok(Ok(result)) => result.unwrap_or_else(Error::report),
         Ok(Err(_panic)) => {
-            output::say("error: this is a bug in ny; please report it with the program\n");
+            bug::ask_for_report();
             INTERNAL_ERROR_STATUS
         }
         Err(error) => Error::Failed(format!("cannot start the compiler: {error}")).report(),

@@ -72,6 +72,7 @@ impl Job<'_> {
     }
 
     fn build(&self, files: &DiskFiles, options: &Options) -> Build {
+        assert!(!self.flags.debugging.provoke_bug, "`--provoke-bug` was given");
         if self.plan.product == Some(Product::Frozen) {
             Compiler::new().frontend(&self.name, files, options)
         } else if self.flags.may_use_cache() {

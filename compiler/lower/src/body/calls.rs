@@ -30,7 +30,8 @@ impl Body<'_, '_, '_> {
     }
 
     pub(super) fn internal_error(&mut self, message: String) -> Operand {
-        self.lowerer.errors.push(Diagnostic::unplaced(Code::Internal, message));
+        let advice = "this is a bug in the compiler; please report it, with the program";
+        self.lowerer.errors.push(Diagnostic::unplaced(Code::Internal, message).hint(advice));
         self.zero(Type::Never)
     }
 
