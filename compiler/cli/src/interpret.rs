@@ -35,4 +35,8 @@ impl Host for SystemHost {
             outcome
         })
     }
+
+    fn memory_limit(&self) -> usize {
+        self.system.memory_limit()
+    }
 }

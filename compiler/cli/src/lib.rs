@@ -15,6 +15,7 @@ mod flags;
 mod fmt;
 mod interpret;
 mod lsp;
+mod memory_limit;
 mod native;
 mod new;
 mod oracle;

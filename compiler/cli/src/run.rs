@@ -13,7 +13,7 @@ use crate::flags::RunFlags;
 use crate::native::{Workshop, memory};
 use crate::plan::{self, Engine, Plan, Product};
 use crate::timings::Timings;
-use crate::{Error, cache, interpret, oracle, output, postmortem, report, test};
+use crate::{Error, cache, interpret, memory_limit, oracle, output, postmortem, report, test};
 
 /// Gives the exit status.
 pub(crate) fn run(flags: &RunFlags, plan: Plan) -> Result<i32, Error> {
@@ -140,13 +140,14 @@ impl Job<'_> {
         match engine {
             Engine::Wasmtime => self.execute(program.bytes()),
             Engine::Interpreter => {
-                let system = self.system()?;
+                let system = self.system()?.with_memory_limit(memory_limit::of_interpreter());
                 Ok(self.timings.measure("interpret", || interpret(program, system)))
             }
             Engine::Oracle => {
                 let checks_backend = self.flags.debugging.native_result_oracle;
                 let backend = checks_backend.then(|| self.load(program.bytes())).transpose()?;
-                let system = self.system()?;
+                // The replays have no limit, so the run that they are held to must have none.
+                let system = self.system()?.with_memory_limit(usize::MAX);
                 self.timings.measure("oracle", || oracle::run(program, backend.as_ref(), system))
             }
             Engine::Memory => {
@@ -215,6 +216,6 @@ pub(crate) fn system(
     arguments.extend(words.iter().map(|word| word.as_encoded_bytes().to_vec()));
     let variables = env::vars_os()
         .map(|(name, value)| [name.as_encoded_bytes(), b"=", value.as_encoded_bytes()].concat());
-    let system = System::new(streams, arguments);
+    let system = System::new(streams, arguments).with_memory_limit(memory_limit::of_module());
     Ok(system.with_environment(variables.collect()).with_folders(folders))
 }

@@ -3,7 +3,10 @@
 use std::ops::Range;
 use std::{panic, thread};
 
-use wasmtime::{Caller, Config, Extern, Func, Instance, Memory, Store, Trap, Val};
+use wasmtime::{
+    Caller, Config, Extern, Func, Instance, Memory, Store, StoreLimits, StoreLimitsBuilder, Trap,
+    Val,
+};
 
 use super::admission::{self, Refusal};
 use super::resume::Snapshot;
@@ -34,6 +37,7 @@ struct State {
     system: System,
     /// Absent until the module has been instantiated.
     memory: Option<Memory>,
+    limits: StoreLimits,
 }
 
 impl Module {
@@ -88,7 +92,9 @@ impl Module {
     }
 
     fn start(&self, system: System, before: Option<&Snapshot>) -> (Ending, Store<State>) {
-        let mut store = Store::new(self.code.engine(), State { system, memory: None });
+        let limits = StoreLimitsBuilder::new().memory_size(system.memory_limit()).build();
+        let mut store = Store::new(self.code.engine(), State { system, memory: None, limits });
+        store.limiter(|state| &mut state.limits);
         store.set_epoch_deadline(1);
         (
             self.call_main(&mut store, before).map_or_else(|error| explain(&error), Ending::Exit),

@@ -80,6 +80,7 @@ pub struct System {
     pub(super) arguments: Vec<Vec<u8>>,
     pub(super) environment: Vec<Vec<u8>>,
     pub(super) folders: Folders,
+    memory_limit: usize,
     /// What `file_take` will copy.
     pub(super) held: Vec<u8>,
     pub(super) descriptors: Descriptors,
@@ -101,6 +102,7 @@ impl System {
             arguments,
             environment: Vec::new(),
             folders: Folders::default(),
+            memory_limit: usize::MAX,
             held: Vec::new(),
             descriptors: Descriptors::new(),
             started: Instant::now(),
@@ -118,6 +120,15 @@ impl System {
     /// Without this, the program reaches no file.
     pub fn with_folders(self, folders: Folders) -> Self {
         Self { folders, ..self }
+    }
+
+    /// The bytes to which the program's memory may grow. Without this, it may have all 4 GiB.
+    pub fn with_memory_limit(self, memory_limit: usize) -> Self {
+        Self { memory_limit, ..self }
+    }
+
+    pub fn memory_limit(&self) -> usize {
+        self.memory_limit
     }
 
     /// Calls an import. An `i32` or a pointer is the low half of its `u64`, and a function without

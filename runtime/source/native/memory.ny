@@ -11,6 +11,8 @@ extern "libc" {
 }
 
 def int LEAST_MEMORY = 0x1000000
+;; What a WebAssembly module can have. A program that allocates without end fills it in seconds.
+def int MOST_BY_DEFAULT = 0x100000000
 
 mut ptr reservation = nil
 mut int reservation_end = 0
@@ -23,7 +25,8 @@ mut int unchecked_bytes = 0x1000000
 fn memory_limit() int {
    if known_memory_limit == 0 {
       def int chosen = amount_in(c_getenv(str_data("NYTRIX_MEMORY_LIMIT\0")))
-      known_memory_limit = int_max(chosen != 0 ? chosen : (usable_memory() >> 2) * 3, LEAST_MEMORY)
+      def int limit = chosen != 0 ? chosen : int_min((usable_memory() >> 2) * 3, MOST_BY_DEFAULT)
+      known_memory_limit = int_max(limit, LEAST_MEMORY)
    }
    known_memory_limit
 }

@@ -14,6 +14,11 @@ use crate::{
 pub trait Host {
     /// Arguments and the result are the bits of values, zero-extended. An `Err` ends the run.
     fn call(&mut self, name: &str, arguments: &[u64], memory: &mut [u8]) -> Result<u64, Outcome>;
+
+    /// The bytes to which this host lets the memory grow.
+    fn memory_limit(&self) -> usize {
+        usize::MAX
+    }
 }
 
 /// How a run ended.
@@ -292,10 +297,9 @@ impl<'m> Machine<'m> {
     fn grow(&mut self, pages: u64) -> u64 {
         let old = self.memory.len();
         let size = usize::try_from(old as u64 + pages * PAGE_SIZE as u64);
+        let limit = self.limits.memory.min(self.host.memory_limit());
         match size {
-            Ok(size)
-                if size <= self.limits.memory && self.memory.try_reserve(size - old).is_ok() =>
-            {
+            Ok(size) if size <= limit && self.memory.try_reserve(size - old).is_ok() => {
                 self.memory.resize(size, 0);
                 (old / PAGE_SIZE) as u64
             }
