@@ -3,6 +3,7 @@
 
 mod api;
 mod backends;
+mod big_input;
 mod capture;
 mod case;
 mod child;
@@ -61,6 +62,7 @@ fn main() -> ExitCode {
         ("benchmarks", folders::benchmarks()),
         ("memory", memory::tests()),
         ("scale", folders::scale()),
+        ("big_input", big_input::tests()),
         ("generated", generated::tests()),
         ("backends", backends::tests()),
         ("interop", interop::tests()),

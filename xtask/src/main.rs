@@ -35,7 +35,7 @@ mod flags {
             cmd bench {
                 /// Measure only these folders of tests/bench.
                 repeated name: String
-                /// Run only this section: speed, untyped, size, compile, scaling, cache, native, library.
+                /// Run only this section: speed, untyped, size, compile, scaling, big-input, cache, native, library.
                 repeated --only section: String
                 /// Measure this compiler instead of a new release build.
                 optional --ny path: PathBuf

@@ -8,6 +8,7 @@ mod files;
 mod formatting;
 mod freezing;
 mod including;
+mod limits;
 mod linking;
 mod looking_up;
 mod lsp;
@@ -41,6 +42,7 @@ pub const ALSO_LINK: &str = "NYTRIX_SUITE_ALSO_LINKS";
 
 pub fn tests() -> Vec<Test> {
     let groups = [
+        limits::tests(),
         running::tests(),
         building::tests(),
         caching::tests(),

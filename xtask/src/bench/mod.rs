@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: measures the compiler and its modules beside their peers, and holds each
 //! figure to its bar. `docs/performance.md` explains the method.
 
+mod big_input;
 mod caching;
 mod compiling;
 mod library;
@@ -25,16 +26,19 @@ const BENCHMARKS: &str = "tests/bench";
 /// A section prints its tables, and gives the figures that have a bar.
 type Section = fn(&Bench) -> Result<Vec<Bar>>;
 
-const SECTIONS: [(&str, Section); 8] = [
+const SECTIONS: [(&str, Section); 9] = [
     ("speed", running::typed),
     ("untyped", running::untyped),
     ("size", sizes::modules),
     ("compile", compiling::against_clang),
     ("scaling", compiling::scaling),
+    ("big-input", big_input::growth),
     ("cache", caching::rebuilds),
     ("native", native::all),
     ("library", library::against_python),
 ];
+
+const WITHOUT_CLANG: [&str; 2] = ["big-input", "library"];
 
 /// What to measure, and with which tools.
 struct Bench<'a> {
@@ -54,7 +58,7 @@ pub fn run(project: &Project, flags: &flags::Bench) -> Result<()> {
     let level = flags.level.unwrap_or(3);
     ensure!(level <= 3, "the optimization levels are 0 to 3");
 
-    let clang = if sections == ["library"] {
+    let clang = if sections.iter().all(|section| WITHOUT_CLANG.contains(&section.as_str())) {
         PathBuf::new()
     } else if sections.iter().all(|section| section == "native" || section == "library") {
         setup::native_clang(project)?
