@@ -92,8 +92,11 @@ impl Lexer {
         self.format_depth -= 1;
         let colon = text[expression_end..].find(':').map_or(text.len(), |at| expression_end + at);
         // The opening token carries the text that `{n = }` prints before the value.
-        self.tokens[open].text =
-            if colon > expression_end { text[..colon].into() } else { "".into() };
+        self.tokens[open].text = if colon > expression_end {
+            text[..colon].replace("\r\n", "\n").into()
+        } else {
+            "".into()
+        };
         if !matches!(text[expression_end..colon].trim(), "" | "=") {
             self.push(field, Kind::Assign, expression_end..colon);
         }

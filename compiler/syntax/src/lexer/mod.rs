@@ -2,12 +2,14 @@
 
 mod format;
 pub(crate) mod literal;
+mod saving;
 
 use std::ops::Range;
 
 use logos::Logos;
 use nytrix_base::{Code, Diagnostic, FileId, LineMark, Span};
 
+use self::saving::describe_stray;
 use crate::token::{Kind, Token, Tokens};
 
 pub struct Lexed {
@@ -39,22 +41,11 @@ pub(crate) fn lex_parts(file: FileId, text: &str, parts: Vec<Range<usize>>) -> L
         lexer.comments.push(Span::new(file, start..end));
         start = end;
     }
-    if let Some(at) = (!text.contains('\n'))
-        .then(|| text.find('\r'))
-        .flatten()
-        .filter(|&at| !text[at..].trim().is_empty())
-    {
-        let error = Diagnostic::error(
-            Code::Encoding,
-            Span::new(file, at..at),
-            "the lines of this file end in CR alone",
-        );
-        lexer.diagnostics.push(error.hint("save it with LF or CR LF line ends"));
-    }
     for part in parts {
         let start = part.start.max(start);
         lexer.scan(Text { text: &text[start..part.end], origin: &|at| start + at });
     }
+    lexer.refuse_lone_returns(text);
     let end = text.trim_end().len();
     let tokens = Tokens::new(lexer.tokens, Span::new(file, end..end));
     let Lexer { comments, line_marks, diagnostics, .. } = lexer;
@@ -112,11 +103,11 @@ impl Lexer {
             Kind::Number => self.push(source, kind, start..start + literal::number_length(rest)),
             Kind::Str => match literal::string_length(rest) {
                 Some(length) => self.push(source, kind, start..start + length),
-                None => self.unterminated(source, start..end, "string"),
+                None => self.unterminated_string(source, start..end),
             },
             Kind::FormatOpen => match literal::string_length(&rest[1..]) {
                 Some(length) => self.format_string(source, start..start + 1 + length),
-                None => self.unterminated(source, start..end, "string"),
+                None => self.unterminated_string(source, start..end),
             },
             Kind::Hash => match self.line_directive(source, start) {
                 Some(end) => self.skip(source, start..end),
@@ -264,24 +255,6 @@ impl Lexer {
             self.diagnostics.push(describe_stray(character, self.span(source, range.clone())));
         }
         self.push(source, Kind::Error, range)
-    }
-}
-
-fn describe_stray(character: char, span: Span) -> Diagnostic {
-    let error = |what: &str| {
-        Diagnostic::error(Code::StrayCharacter, span, format!("unexpected character{what}"))
-    };
-    match character {
-        '“' | '”' | '„' => error(": a smart quote").hint("write `\"`").replace_with("\""),
-        '‘' | '’' => error(": a smart quote").hint("write `'`").replace_with("'"),
-        '–' | '—' | '−' => error(": a dash").hint("write `-`").replace_with("-"),
-        '\u{a0}' | '\u{202f}' => {
-            error(": a non-breaking space").hint("write a plain space").replace_with(" ")
-        }
-        _ if character.is_alphanumeric() => error(&format!(" `{character}`"))
-            .hint("outside strings and comments, only ASCII may appear"),
-        _ if character.is_ascii_graphic() => error(&format!(" `{character}`")),
-        _ => error(&format!(" U+{:04X}", character as u32)),
     }
 }
 
