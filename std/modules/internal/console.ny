@@ -1,11 +1,14 @@
 ;; Standard input and the general case of `print`.
 
+use std.internal.documents as documents
+
 def int _BUFFER_SIZE = 4096
 def int _LINE_FEED = 10
 
 ;; The part of the buffer that has come from the host and has not been handed out.
 mut int _unread_start = 0
 mut int _unread_stop = 0
+mut bool _has_read_a_line = false
 
 fn _buffer() ptr { rt.reserve(4096) }
 
@@ -52,9 +55,18 @@ fn _hand_out(rt.Text text, int stop) {
 }
 
 fn input(str prompt = "") any {
-   "Writes `prompt`, then reads a line of standard input without its line end; nil at the end."
+   "Writes `prompt`, then reads a line of standard input without its line end; nil at the end.
+   The first line loses its byte order mark, and panics if that is UTF-16's."
    if prompt != "" { rt.write_str(1, prompt) }
    if !_has_input() { return nil }
+   if _has_read_a_line { return _read_line() }
+   _has_read_a_line = true
+   def str first = _read_line()
+   if documents.has_utf16_mark(first) { panic("standard input is UTF-16; save it as UTF-8") }
+   rt.str_span(first, documents.start_of(first), first.len)
+}
+
+fn _read_line() str {
    def rt.Text line = rt.text_new()
    while _has_input() {
       mut int stop = _unread_start

@@ -19,7 +19,14 @@ def int _SHORT_INTEGER = 18
 struct Reader { str text, int at = 0, ?str problem = nil }
 
 @cold
-fn _fail(Reader r, str problem) { r.problem = r.problem ?? problem }
+fn _fail(Reader r, str problem) { r.problem = r.problem ?? problem + _lookalike(r) }
+
+;; What a word processor puts for a character of JSON, and the eye takes for that.
+fn _lookalike(Reader r) str {
+   def int code = r.at < r.text.len ? rt.str_code_at(r.text, r.at) : 0
+   if code == 0xa0 || code == 0x202f { return ", found a non-breaking space" }
+   code >= 0x2018 && code <= 0x201f ? ", found a smart quote" : ""
+}
 
 @inline
 fn _peek(Reader r) int { documents.byte_at(r.text, r.at) }
@@ -55,6 +62,11 @@ fn _take_token(Reader r, int byte) bool {
 ;; Containers
 
 fn read_document(Reader r) any {
+   r.at = documents.foreign_offset(r.text)
+   if r.at >= 0 {
+      r.problem = documents.foreign_encoding(r.text)
+      return nil
+   }
    r.at = documents.start_of(r.text)
    ;; Each array that is open, and each object followed by the key whose value is being read.
    def list open = []

@@ -15,8 +15,10 @@ fn _separator(str sep) int {
 fn decode(str text, str sep = ",") list {
    "The rows, as lists of strings that are neither trimmed nor converted. A row ends at LF, CR LF or
    CR, and a byte order mark is skipped. Panics, with the line and column, at a quoted field that is
-   not closed or that has more text after it."
+   not closed or that has more text after it, and at text that is not UTF-8."
    def int separator = _separator(sep)
+   def int foreign = documents.foreign_offset(text)
+   if foreign >= 0 { _fail(documents.foreign_encoding(text), text, foreign) }
    def list rows = []
    mut int at = documents.start_of(text)
    while at < text.len {

@@ -1,4 +1,5 @@
-;; JSON, strictly as in RFC 8259. A byte order mark is skipped, and values may nest to any depth.
+;; JSON, strictly as in RFC 8259, so in UTF-8. A byte order mark is skipped, and values may nest to
+;; any depth.
 
 use std.internal.documents as documents
 use std.internal.json_reader as json_reader
