@@ -42,6 +42,30 @@ test("a panic gives its place and status 1", async ({ nytrix }) => {
   expect(result).toMatchObject({ stderr: expect.stringContaining("main.ny:3:") });
 });
 
+test("source as editors save it runs, as text and as bytes", async () => {
+  const saved = (text: string) => `\ufeff#!/usr/bin/env ny\n${text}`.replaceAll("\n", "\r\n");
+  const main = saved('use "./été.ny"\nuse empty\nprint(text())');
+  const module = saved('fn text() {\n\t"""é\nà"""\n}');
+  for (const contents of [module, Buffer.from(module)]) {
+    const files = { "entrée.ny": main, "été.ny": contents, "empty.ny": "" };
+    const build = await inNode.compile({ files, entry: "entrée.ny" });
+    expect(build.ok && (await inNode.run(build.wasm)).stdout).toBe("é\nà\n");
+  }
+});
+
+test("what spoils source is named", async () => {
+  const spoiled = {
+    "UTF-16": Buffer.from("\ufeffprint(1)", "utf16le"),
+    "Latin-1": Buffer.from('print("é")', "latin1"),
+    "smart quote": "print(“a”)",
+    "non-breaking space": "print(1,\u00a02)",
+  };
+  for (const [cause, contents] of Object.entries(spoiled)) {
+    const { diagnostics } = await inNode.check({ files: { "a.ny": contents }, entry: "a.ny" });
+    expect(diagnostics[0]?.rendered).toContain(cause);
+  }
+});
+
 test("a range indexes the JavaScript string", async ({ nytrix }) => {
   const source = '\ufeffuse std.core\r\n;; é \ud800\r\nprint("😀", gone)\r\n';
   const { ok, diagnostics } = await nytrix.evaluate(({ check }, text) => check(text), source);

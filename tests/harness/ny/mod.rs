@@ -17,6 +17,7 @@ mod optimizing;
 mod prompt;
 mod reporting;
 mod running;
+mod saving;
 mod searching;
 #[cfg(target_os = "linux")]
 mod system;
@@ -53,6 +54,7 @@ pub fn tests() -> Vec<Test> {
         optimizing::tests(),
         prompt::tests(),
         reporting::tests(),
+        saving::tests(),
         searching::tests(),
         looking_up::tests(),
         testing::tests(),
