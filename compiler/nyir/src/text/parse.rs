@@ -15,15 +15,16 @@ pub fn parse(text: &str) -> Result<Module, String> {
 /// As [`parse`], where the first source files have the numbers that sites give them.
 pub fn parse_with_files(text: &str, traced_files: Vec<String>) -> Result<Module, String> {
     let lines: Vec<Vec<&str>> = text.lines().map(words).collect();
-    let names = |keyword: &str| -> FxHashMap<&str, u32> {
+    let names = |keyword: &str, suffix: &str| -> FxHashMap<&str, u32> {
         let declared = lines.iter().filter(|line| line.first() == Some(&keyword));
-        declared.filter_map(|line| Some(line.get(1)?.trim_end_matches(':'))).zip(0..).collect()
+        declared.filter_map(|line| line.get(1)?.strip_suffix(suffix)).zip(0..).collect()
     };
     let mut parser = Parser {
         module: Module { traced_files, ..Module::default() },
-        functions: names("fn"),
-        globals: names("global"),
+        functions: names("fn", ""),
+        globals: names("global", ":"),
         function: Function::default(),
+        is_in_body: false,
         values: FxHashMap::default(),
         source_line: SourceLine::NONE,
     };
@@ -33,13 +34,16 @@ pub fn parse_with_files(text: &str, traced_files: Vec<String>) -> Result<Module,
             .line(line)
             .ok_or_else(|| format!("line {}: cannot read `{}`", number + 1, line.join(" ")))?;
     }
+    if parser.is_in_body {
+        return Err(format!("@{} has no closing brace", parser.function.name));
+    }
     Ok(parser.module)
 }
 
 /// Commas, `=` and parentheses only help the eye, and `;` starts a comment.
 fn words(line: &str) -> Vec<&str> {
     let code = line.split(';').next().unwrap_or("");
-    code.split([' ', '\t', ',', '=', '(', ')']).filter(|word| !word.is_empty()).collect()
+    code.split([' ', '\t', '\r', ',', '=', '(', ')']).filter(|word| !word.is_empty()).collect()
 }
 
 fn number(word: &str) -> Option<u64> {
@@ -62,6 +66,7 @@ struct Parser<'a> {
     functions: FxHashMap<&'a str, u32>,
     globals: FxHashMap<&'a str, u32>,
     function: Function,
+    is_in_body: bool,
     values: FxHashMap<u32, Value>,
     /// Of the instruction being read.
     source_line: SourceLine,
@@ -109,7 +114,8 @@ impl Parser<'_> {
                     code,
                 });
             }
-            ["fn", name, ref rest @ ..] => self.header(name, rest)?,
+            ["fn", name, ref rest @ ..] if !self.is_in_body => self.header(name, rest)?,
+            _ if !self.is_in_body => return None,
             ["}"] => self.finish_function(),
             ["slot", _, ty] => _ = self.function.slots.push(Type::named(ty)?),
             [label] if label.ends_with(':') => {
@@ -154,7 +160,10 @@ impl Parser<'_> {
                     function.import =
                         Some(Import { module: words.next()?.into(), name: words.next()?.into() })
                 }
-                "{" => return Some(()),
+                "{" => {
+                    self.is_in_body = true;
+                    return Some(());
+                }
                 ty => function.params.push(Type::named(ty)?),
             }
         }
@@ -165,6 +174,7 @@ impl Parser<'_> {
     fn finish_function(&mut self) {
         self.module.functions.push(std::mem::take(&mut self.function));
         self.values.clear();
+        self.is_in_body = false;
     }
 
     fn terminator(&mut self, words: &[&str]) -> Option<Terminator> {
@@ -234,7 +244,8 @@ impl Parser<'_> {
 
 fn operation(mnemonic: &str) -> Option<Op> {
     let kinds = |first: &str, last: &str| {
-        Some(Kinds { first: first.parse().ok()?, last: last.parse().ok()? })
+        let (first, last) = (first.parse().ok()?, last.parse().ok()?);
+        (first <= last).then_some(Kinds { first, last })
     };
     let access = |width, offset: &str, class: &str| {
         let alias = Alias(class.parse().ok().filter(|&class| usize::from(class) < Alias::COUNT)?);

@@ -30,6 +30,20 @@ fn a_bad_line_is_named() {
 }
 
 #[test]
+fn a_body_is_opened_and_closed() {
+    assert_eq!(parse("fn @f() {\nb0:").unwrap_err(), "@f has no closing brace");
+    for text in ["fn @f() {\nfn @g() {\n}", "fn @f()\n}", "fn @f()\nb0:"] {
+        assert!(parse(text).unwrap_err().starts_with("line 2: "), "{text}");
+    }
+}
+
+#[test]
+fn a_range_of_kinds_goes_up() {
+    let test = |kinds| parse(&format!("fn @f(val) {{\nb0:\nv0: i32 = is.{kinds} p0\n}}"));
+    assert!(test("9.11").is_ok() && test("11.9").is_err());
+}
+
+#[test]
 fn damaged_text_is_refused_or_verified_without_a_panic() {
     let lines: Vec<_> = EVERY_FORM.lines().collect();
     let without_line = |at| [&lines[..at], &lines[at + 1..]].concat().join("\n");
