@@ -66,13 +66,28 @@ fn check(module: &Module, target: Target) -> Result<(), String> {
     if let Some(function) = module.functions.values().find(|it| !suits(it, target)) {
         return Err(format!("@{} is not a function for {}", function.name, target.name()));
     }
-    if module.data.values().any(|data| data.bytes.len() > data.size as usize) {
-        return Err("some data has more bytes than its size".to_owned());
-    }
+    check_data(module)?;
     match nytrix_opt::missing_helper(module) {
         Some(name) => Err(format!("it needs the runtime's `{name}`, which was not linked")),
         None => Ok(()),
     }
+}
+
+fn check_data(module: &Module) -> Result<(), &'static str> {
+    /// A backend may write these out, though the text only counts them. The runtime has few.
+    const MOST_ZEROS: usize = 64 << 20;
+    /// A header, and the address of the code.
+    const FUNCTION_BYTES: usize = 16;
+    let mut room = MOST_ZEROS;
+    for data in module.data.values() {
+        let zeros = (data.size as usize).checked_sub(data.bytes.len());
+        let zeros = zeros.ok_or("some data has more bytes than its size")?;
+        room = room.checked_sub(zeros).ok_or("it reserves more than 64 MiB of data")?;
+        if data.code.is_some() && data.bytes.len() < FUNCTION_BYTES {
+            return Err("some data is too short for the function that it holds");
+        }
+    }
+    Ok(())
 }
 
 fn suits(function: &Function, target: Target) -> bool {
