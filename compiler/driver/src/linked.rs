@@ -67,6 +67,9 @@ fn check(module: &Module, target: Target) -> Result<(), String> {
         return Err(format!("@{} is not a function for {}", function.name, target.name()));
     }
     check_data(module)?;
+    if let Some(name) = nytrix_opt::mistyped_name(module) {
+        return Err(format!("@{name} does not have the type that it has in the runtime"));
+    }
     match nytrix_opt::missing_helper(module) {
         Some(name) => Err(format!("it needs the runtime's `{name}`, which was not linked")),
         None => Ok(()),

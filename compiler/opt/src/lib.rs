@@ -2,6 +2,7 @@
 //! changes what a program does, and no pass knows which backend comes next.
 
 pub mod assume;
+mod contract;
 mod duplicate;
 mod emit;
 mod facts;
@@ -20,6 +21,7 @@ mod sequel;
 mod splice;
 mod tailor;
 
+pub use contract::mistyped_name;
 pub use facts::Remark;
 pub use link::{Source, link, missing_helper, relink};
 pub use manager::{Counts, Observe, Outcome, Pass, PassReport, run};

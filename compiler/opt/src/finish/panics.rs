@@ -10,13 +10,15 @@ use nytrix_nyir::{
 pub const REPORT: &str = "report_panic";
 /// The one that writes the user's line where there is no panic.
 const REPORT_SITE: &str = "report_current_site";
+/// The global that is set while a panic is on its way to a handler.
+pub const FLAG: &str = "rt:panicking";
 
 pub fn run(module: &mut Module) {
     let graph = CallGraph::of(module);
     let summaries = Summaries::of(module, &graph);
     record_sites(module, &graph, &summaries);
     let (catchable, catchable_indirectly) = catchable_functions(module, &graph);
-    let flag = module.volatile_global("rt:panicking", Type::I32);
+    let flag = module.volatile_global(FLAG, Type::I32);
     let report = module.runtime_function(REPORT);
     let sets_flag = |op: Op| match op {
         Op::Call(callee) => catchable[callee] && summaries.of_op(op).may_panic,
