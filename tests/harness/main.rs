@@ -23,6 +23,7 @@ mod memory;
 mod mode;
 mod native_mode;
 mod ny;
+mod packaging;
 mod pending;
 mod random;
 mod reference;
@@ -85,6 +86,7 @@ fn main() -> ExitCode {
         ("headers", headers::tests()),
         ("host", host::tests()),
         ("ny", ny::tests()),
+        ("packaging", packaging::tests()),
         ("tools", tools::tests()),
         ("harness", self_tests()),
     ];

@@ -63,10 +63,10 @@ pub mod interpreter {
     pub use nytrix_nyir::interpreter::{Host, Outcome};
 }
 
-/// The examples of these pages run as tests.
+/// The examples of these pages run as tests. They are links into `docs/`, which a package copies.
 #[cfg(all(doctest, feature = "sessions"))]
-#[doc = include_str!("../../../docs/embedding.md")]
-#[doc = include_str!("../../../docs/extensions.md")]
+#[doc = include_str!("../guides/embedding.md")]
+#[doc = include_str!("../guides/extensions.md")]
 struct Guides;
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
