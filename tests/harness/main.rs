@@ -12,6 +12,7 @@ mod docs;
 mod embedding;
 mod folders;
 mod formatter;
+mod fuzz_findings;
 mod generated;
 mod headers;
 mod host;
@@ -80,6 +81,7 @@ fn main() -> ExitCode {
         ("formatter", formatter::tests()),
         ("reusing", reusing::tests()),
         ("rough_input", rough_input::tests()),
+        ("fuzz", fuzz_findings::tests()),
         ("embedding", embedding::tests()),
         ("api", api::tests()),
         ("import_table", import_table::tests()),

@@ -1,6 +1,8 @@
 //! `cargo xtask`: the tasks that need more than Cargo. Each sets up what it lacks.
 
 mod bench;
+mod fuzz;
+mod install;
 mod project;
 mod setup;
 mod test;
@@ -29,6 +31,15 @@ mod flags {
             cmd web {}
             /// Build the npm package and serve the playground.
             cmd playground {}
+            /// Install ny and the npm package outside the checkout, and run a program with each.
+            cmd check-install {}
+            /// Fuzz the readers of source, NYIR and frozen modules.
+            cmd fuzz {
+                /// Run only these: syntax, formatter, checker, nyir, frozen.
+                repeated target: String
+                /// How long each target runs. The default is 240.
+                optional --seconds seconds: NonZeroU32
+            }
             /// Measure the npm package's compiler beside AssemblyScript's.
             cmd bench-compiler {}
             /// Measure the compiler and its modules beside their peers, and against their bars.
@@ -67,6 +78,8 @@ fn run(task: XtaskCmd) -> anyhow::Result<()> {
         XtaskCmd::Prepare(_) => test::prepare(&project),
         XtaskCmd::Web(_) => web::build_package(&project),
         XtaskCmd::Playground(_) => web::serve_playground(&project),
+        XtaskCmd::CheckInstall(_) => install::check(&project),
+        XtaskCmd::Fuzz(flags) => fuzz::run(&project, &flags),
         XtaskCmd::BenchCompiler(_) => web::bench_compiler(&project),
         XtaskCmd::Bench(flags) => bench::run(&project, &flags),
     }

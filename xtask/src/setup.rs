@@ -61,6 +61,13 @@ pub fn wasm_target(project: &Project) -> Result<()> {
     install("Rust's wasm32 target", cmd!(shell, "rustup target add {WASM_TARGET}"))
 }
 
+pub fn cargo_fuzz(project: &Project) -> Result<()> {
+    if succeeds(project.cargo().args(["fuzz", "--version"])) {
+        return Ok(());
+    }
+    install("cargo-fuzz", project.cargo().args(["install", "--locked", "--debug", "cargo-fuzz"]))
+}
+
 pub fn node(project: &Project) -> Result<()> {
     let version = cmd!(project.shell, "node --version").quiet().read().unwrap_or_default();
     if !is_recent_node(&version) {

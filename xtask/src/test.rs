@@ -109,7 +109,8 @@ impl Verdict {
 
 fn rustfmt(project: &Project) -> Result<()> {
     setup::rust_component(project, "rustfmt", "fmt")?;
-    Ok(project.cargo().args(["fmt", "--all", "--check"]).run()?)
+    project.cargo().args(["fmt", "--all", "--check"]).run()?;
+    Ok(project.cargo().args(["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]).run()?)
 }
 
 fn biome(project: &Project) -> Result<()> {

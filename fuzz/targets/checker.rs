@@ -1,0 +1,5 @@
+#![no_main]
+
+mod mutation;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| nytrix_fuzz::checker(input));
