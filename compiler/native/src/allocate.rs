@@ -54,10 +54,6 @@ impl<'a> Allocator<'a> {
     }
 
     fn allocate<I: Encode>(&mut self, mut function: Function<I>) -> Result<Allocated<I>, String> {
-        // regalloc2 would cut the numbers short, and confuse one register with another.
-        if function.registers > VReg::MAX {
-            return Err(format!("it is too large: it computes more than {} values", VReg::MAX));
-        }
         if function.blocks.len() > MANY_BLOCKS {
             number_forward(&mut function);
         }

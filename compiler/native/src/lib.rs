@@ -40,7 +40,8 @@ const BATCH_FOR_A_THREAD: usize = 64;
 
 #[derive(Debug)]
 pub enum Error {
-    /// The program is larger than the target's instructions can address.
+    /// The program is larger than the target's instructions can address, or a function has more
+    /// values than can be allocated.
     TooLarge,
     /// A fault of the compiler.
     Internal(String),
@@ -109,7 +110,12 @@ fn compile_batch<I: isa::Select + isa::Encode>(
         let entry = memo.map(|memo| reuse::Entry::new(memo, module, id, image));
         let recalled = entry.as_ref().and_then(|entry| entry.recall(image));
         if recalled.is_none() {
-            selected.push(select::select::<I>(module, id, abi, image));
+            let function = select::select::<I>(module, id, abi, image);
+            // regalloc2 would cut the numbers short, and confuse one register with another.
+            if function.registers > regalloc2::VReg::MAX {
+                return Err(Error::TooLarge);
+            }
+            selected.push(function);
         }
         begun.push((id, entry, recalled, std::mem::take(&mut image.requests)));
     }

@@ -4,6 +4,7 @@ mod expression;
 mod formats;
 mod operations;
 mod probes;
+mod sizes;
 mod unwinding;
 
 use std::fs;
@@ -21,7 +22,7 @@ pub fn tests() -> Vec<Test> {
     let test = |name: &str, target: Target, body: fn(Target) -> Verdict| {
         Test::new(format!("backends::{name}::{}", target.name()), move || body(target))
     };
-    let mut tests = Vec::new();
+    let mut tests = sizes::tests();
     for target in Target::ALL.iter().copied().filter(|target| target.is_native()) {
         let formats = test("objects", target, formats::are_read_back_and_linked);
         tests.push(formats.needing(&[Tool::Objdump, Tool::Lld]));
