@@ -94,8 +94,9 @@ impl Sema<'_> {
         module: crate::modules::ModuleId,
     ) -> Vec<(SmolStr, Subject)> {
         self.std_module("std.prelude");
-        let names =
-            self.names_in_scope(module).into_iter().collect::<std::collections::BTreeSet<_>>();
+        let mut names = self.names_in_scope(module);
+        nytrix_base::sort_by_key(&mut names, Clone::clone);
+        names.dedup();
         names
             .into_iter()
             .filter_map(|name| Some((name.clone(), Subject::of(self.lookup(module, &name).ok()?)?)))

@@ -84,6 +84,13 @@ fn functions_that_call_back(module: &Module, graph: &CallGraph) -> Table<FuncId,
     found
 }
 
+/// `collect` would sort first, and so add a copy of the sorting code to the compiler's download.
+fn set_of(values: &[Value]) -> BTreeSet<Value> {
+    let mut set = BTreeSet::new();
+    set.extend(values);
+    set
+}
+
 pub(super) fn word_at(offset: u32) -> Access {
     Access { width: Width::Eight, offset, alias: Alias::RAW }
 }
@@ -207,7 +214,7 @@ impl Search<'_> {
             if !data.insts.iter().copied().any(collects) {
                 continue;
             }
-            let mut live: BTreeSet<Value> = liveness.live_out(block).iter().copied().collect();
+            let mut live = set_of(liveness.live_out(block));
             live.extend(data.terminator.operand().and_then(|operand| owners[operand]));
             for (index, &value) in data.insts.iter().enumerate().rev() {
                 live.remove(&value);
@@ -295,7 +302,7 @@ impl ShadowStack {
         let base = *pushed.base.get_or_insert_with(|| {
             function.append(block, Inst::new(Op::GlobalGet(self.top), &[], function.pointer))
         });
-        let held: BTreeSet<_> = pushed.slots.iter().copied().collect();
+        let held = set_of(&pushed.slots);
         let mut free = (0..).filter(|&slot| {
             pushed.slots.get(slot).is_none_or(|old| roots.binary_search(old).is_err())
         });
