@@ -352,12 +352,15 @@ impl Checker<'_, '_> {
             (Type::Float(a), Type::Float(b)) => {
                 Type::Float(if a == b { a } else { FloatType::F64 })
             }
-            // A float cannot hold every `int`, and they compare by exact value.
+            // A float cannot hold every `int` or `u64`, and they compare by exact value.
             (Type::INT, Type::Float(_)) if op.is_comparison() => {
                 return Expr::binary(op, left, right.convert(Type::F64), span);
             }
             (Type::Float(_), Type::INT) if op.is_comparison() => {
                 return Expr::binary(op, left.convert(Type::F64), right, span);
+            }
+            (Type::U64, Type::Float(_)) | (Type::Float(_), Type::U64) if op.is_comparison() => {
+                NUMBER
             }
             (Type::Int(_), Type::Float(_)) | (Type::Float(_), Type::Int(_))
                 if op.is_comparison() =>
