@@ -102,9 +102,15 @@ fn bigint_low_bits(bigint n) int { n.negative ? -low_magnitude(n) : low_magnitud
 @noinline
 fn bigint_fits_int(bigint n) bool { n.size <= 2 && (bigint_low_bits(n) < 0) == n.negative }
 
+fn bigint_to_float(bigint n) f64 { leading_bits_to_float(n, 60) }
+
+;; A double holds 50 bits exactly, so they are rounded only once.
+fn bigint_to_f32(bigint n) f32 { f32(leading_bits_to_float(n, 50)) }
+
+;; The lowest of the `count` bits is set if any below it is.
 @noinline
-fn bigint_to_float(bigint n) f64 {
-   def int dropped = int_max(bigint_bit_length(n) - 60, 0)
+fn leading_bits_to_float(bigint n, int count) f64 {
+   def int dropped = int_max(bigint_bit_length(n) - count, 0)
    mut int top = magnitude_bits(n, dropped) | (magnitude_bits(n, dropped + LIMB_BITS) << LIMB_BITS)
    if bigint_trailing_zeros(n) < dropped { top = top | 1 }
    def f64 magnitude = float_compose(top, dropped)

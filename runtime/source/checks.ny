@@ -66,6 +66,19 @@ fn expect_float_slowly(any value, str wanted) f64 {
    number_to_float(value)
 }
 
+;; An integer that went through a double would be rounded twice.
+@inline
+fn expect_f32(any value, str wanted) f32 {
+   if is_float(value) { return f32(as_float(value)) }
+   expect_f32_slowly(value, wanted)
+}
+
+@noinline
+fn expect_f32_slowly(any value, str wanted) f32 {
+   if is_bigint(value) { return bigint_to_f32(as_bigint(value)) }
+   f32(expect_int(value, wanted))
+}
+
 fn expect_bigint(any value, str wanted) bigint {
    if !is_integer(value) { type_mismatch(value, wanted) }
    bigint_keep(integer_to_bigint(value))

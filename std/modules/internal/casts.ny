@@ -94,7 +94,7 @@ fn u64(number x) u64 {
 @cast
 fn f32(number x) f32 {
    "The nearest 32-bit float."
-   rt.number_to_float(x)
+   rt.expect_f32(x, "f32")
 }
 
 @cast

@@ -4,7 +4,7 @@ use nytrix_nyir::object::Kinds;
 use nytrix_nyir::{
     Access, BinaryOp, Block, Condition, Op, Scalar, Terminator, Type as Raw, UnaryOp, Value,
 };
-use nytrix_sema::{IntType, Type};
+use nytrix_sema::{FloatType, IntType, Type};
 
 use super::{Body, Operand};
 use crate::objects::is_tagged;
@@ -122,6 +122,7 @@ impl Body<'_, '_, '_> {
         let expect = match to.kind() {
             Type::Int(_) if to == Type::U64 => "expect_u64",
             Type::Int(_) => "expect_int",
+            Type::Float(_) if to == Type::Float(FloatType::F32) => "expect_f32",
             Type::Float(_) => "expect_float",
             Type::Bigint => "expect_bigint",
             Type::Ptr(_) => "expect_ptr",

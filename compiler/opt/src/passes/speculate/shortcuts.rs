@@ -58,7 +58,7 @@ fn role_of(function: &Function) -> Role {
         "length" | "len" | "iteration_len" => Role::Measures,
         "add" | "subtract" | "multiply" | "divide" => Role::Arithmetic,
         "less" | "less_equal" | "greater" | "greater_equal" => Role::Orders,
-        "expect_int" | "expect_float" => Role::Expects,
+        "expect_int" | "expect_float" | "expect_f32" => Role::Expects,
         _ => Role::Other,
     }
 }
