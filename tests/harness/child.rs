@@ -16,7 +16,7 @@ pub fn run(command: &mut Command, input: &[u8]) -> Result<Output, String> {
     run_within(DEADLINE, command, input).map_err(|error| format!("{command:?}: {error}"))
 }
 
-fn run_within(time: Duration, command: &mut Command, input: &[u8]) -> io::Result<Output> {
+pub fn run_within(time: Duration, command: &mut Command, input: &[u8]) -> io::Result<Output> {
     let mut stdin = tempfile::tempfile()?;
     stdin.write_all(input)?;
     stdin.rewind()?;

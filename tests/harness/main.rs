@@ -100,7 +100,10 @@ fn main() -> ExitCode {
         tests.extend(suite);
     }
     let tests = Pending::parse(&read_text(pending::PATH)).apply(tests);
-    libtest_mimic::run(&arguments, tests.into_iter().map(Test::into_trial).collect()).exit_code()
+    let trials = tests.into_iter().map(Test::into_trial).collect();
+    let conclusion = libtest_mimic::run(&arguments, trials);
+    print!("{}", generated::report());
+    conclusion.exit_code()
 }
 
 fn self_tests() -> Vec<Test> {

@@ -46,7 +46,7 @@ pub fn run_wasm(program: &Program, system: System) -> Result<Run, String> {
     module.and_then(|module| module.run(system)).map_err(|refusal| refusal.to_string())
 }
 
-fn validate(program: &Program) -> Result<(), String> {
+pub fn validate(program: &Program) -> Result<(), String> {
     match Validator::new_with_features(PORTABLE).validate_all(program.bytes()) {
         Ok(_) => Ok(()),
         Err(error) => Err(format!("the module is not portable WebAssembly: {error}")),

@@ -1,92 +1,63 @@
-;; What generated functions use, and the arguments that each is tried with.
+;; What generated programs use. The tables of samples.rs follow it.
 use std.core
 use std.math
 
-struct Point { int u, f64 w, any extra }
+struct Point { int u, f64 w, i8 tiny, any extra }
 enum Shape { Dot(int size), Line(int size, f64 slope), Blank }
 
-def int LARGE = 1 << 60
-def int LARGEST = 9223372036854775807
-def list<int> EXTREMES = [
-   0, LARGEST, -LARGEST - 1, LARGEST - 5, 3 - LARGEST, 1 << 62, -(1 << 62), (1 << 62) - 4,
-   1 << 32, (1 << 31) - 2, -(1 << 30), (1 << 53) + 1, 5, -7,
-]
-def list<int> STEPS = [1, 2, 1, 3, -1, 1 << 28, 1 << 32, 1 << 62, LARGEST]
 def f64 INFINITY = 1e308 * 10.0
-def list<f64> FLOATS = [0.1, -2.5, 1e16, 0.0, -0.0, 1e-300, 1e300, INFINITY, INFINITY - INFINITY]
-def ptr RAW = zalloc(1024)
 
-mut int state = 1
-mut int shared = 0
+fn untyped(value) { value }
 
-fn below(int bound) int {
-   state = state * 48271 % 2147483647
-   state % bound
+;; The manual gives the whole text of only this one of the language's own panics.
+fn reason(thrown) {
+   !is_str(thrown) || startswith(thrown, "index_read out of range") ? thrown : "fault"
 }
 
-fn some_int() int { below(12) == 0 ? EXTREMES[below(EXTREMES.len)] : below(40) - 8 }
-fn some_float() f64 { below(12) == 0 ? FLOATS[below(FLOATS.len)] : f64(below(90) - 20) / 7.0 }
-fn some_length() int { below(6) == 0 ? below(4) : 11 + below(4) }
+@noinline
+fn some_hash(int key) int {
+   def spread = key * 6364136223846793005 + 1442695040888963407
+   (((spread ^^ (spread >> 29)) * 6364136223846793005) >> 33) & 0xfffffff
+}
 
-fn some_ints() {
-   def items = []
-   for _ in 1..some_length() { items.append(some_int()) }
+@noinline
+fn some_edge(int key) int { EDGES[some_hash(key) % EDGES.len] }
+
+@noinline
+fn some_step(int key) int { STEPS[some_hash(key) % STEPS.len] }
+
+@noinline
+fn some_int(int key) int {
+   def hash = some_hash(key)
+   hash % 12 == 0 ? EDGES[hash / 12 % EDGES.len] : hash / 12 % 40 - 8
+}
+
+@noinline
+fn some_float(int key) f64 {
+   def hash = some_hash(key)
+   hash % 12 == 0 ? FLOAT_EDGES[hash / 12 % FLOAT_EDGES.len] : f64(hash / 12 % 90 - 20) / 8.0
+}
+
+@noinline
+fn some_float_edge(int key) f64 { FLOAT_EDGES[some_hash(key) % FLOAT_EDGES.len] }
+
+fn some_length(int hash) int { hash % 8 == 0 ? hash / 8 % 4 : 11 + hash / 8 % 4 }
+
+@noinline
+fn some_ints(int key) list<int> {
+   def hash = some_hash(key)
+   def list<int> items = []
+   for at in 0..some_length(hash) - 1 { items.append(some_int(hash + at)) }
    items
 }
 
-fn some_floats() {
-   def items = []
-   for _ in 1..some_length() { items.append(some_float()) }
+@noinline
+fn some_floats(int key) list<f64> {
+   def hash = some_hash(key)
+   def list<f64> items = []
+   for at in 0..some_length(hash) - 1 { items.append(some_float(hash + at)) }
    items
 }
 
-fn some_bytes() bytes { bytes(some_length()) }
-fn some_text() str { "lazy dogs and foxes".slice(0, some_length()) }
-fn some_value() any { [4, LARGEST, 0.1, nil, "four"][below(5)] }
-fn some_point() ?Point { below(3) == 0 ? nil : Point(some_int(), 0.5, nil) }
-
-fn apply(f, value) { f(value) }
-
-fn size_of(Shape shape) int {
-   match shape {
-      Dot(size) -> size
-      Line(size, slope) -> size + int(slope)
-      Blank -> -1
-   }
-}
-
-fn attempt(call, lists) {
-   try { print(call()) } catch e { print(e) }
-   mut int digest = 0
-   for(mut i = 0 i < 1024 i += 8){ digest = digest * 31 + load64_i(RAW, i) }
-   print(lists, shared, digest)
-}
-
-mut ints = some_ints()
-mut more_ints = ints
-mut floats = some_floats()
-mut more_floats = floats
-
-;; The optimizer does not follow a call through a value, so its guesses are wrong for these.
-fn surprise(f) {
-   def odd = [0.5, 1 << 70, LARGEST, nil, 2]
-   def a, b, x = some_ints(), some_floats(), some_ints()
-   if a.len > 3 { a[below(a.len)] = odd[below(5)] }
-   def m, k, s = odd[below(5)], below(2) == 0 ? 1 << 64 : 3, odd[below(5)]
-   attempt(fn() { f(a, b, x, below(2) == 0 ? a : b, 9, m, k, 1, s) }, [a, b, x])
-}
-
-fn try_out(str name, f, direct) {
-   print(name)
-   state = 1 + name.len + int(name.slice(1, name.len))
-   for(mut i = 0 i < 1024 i += 8){ store64_i(RAW, i * i, i) }
-   shared = 0
-   for _ in 1..8 {
-      ints = some_ints()
-      more_ints = below(3) == 0 ? ints : some_ints()
-      floats = some_floats()
-      more_floats = below(3) == 0 ? floats : some_floats()
-      attempt(direct, [ints, more_ints, floats, more_floats])
-   }
-   for _ in 1..3 { surprise(f) }
-}
+@noinline
+fn some_odd(int key) any { [0.5, 1 << 70, 9223372036854775807, nil, 2][some_hash(key) % 5] }
