@@ -6,11 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::coercion::allowing_missing;
 use super::postfix::Callee;
+use super::postfix::Head;
 use super::{Argument, Checker, node};
 use crate::entities::Entity;
 use crate::tree::{Expr, ExprKind};
 use crate::types::Types;
 use crate::{FloatType, Type};
+
+/// What a forwarder calls its callee.
+pub(super) const FORWARDED: &str = "${forwarded}";
 
 impl Checker<'_, '_> {
     pub(super) fn expression(&mut self, expr: &ast::Expr) -> Expr {
@@ -214,13 +218,23 @@ impl Checker<'_, '_> {
         )
     }
 
-    /// A closure that passes its arguments on to what is written at `span`.
-    pub(super) fn forwarder(&mut self, count: usize, span: Span) -> Expr {
+    /// A closure that passes its arguments on to `callee`. `identity` tells apart the callees that
+    /// templates put in one place.
+    pub(super) fn forwarder(
+        &mut self,
+        callee: Head,
+        identity: &str,
+        count: usize,
+        span: Span,
+    ) -> Expr {
         let parameters: String = (0..count).map(|index| format!("a{index}, ")).collect();
-        self.generated(
-            format!("fn({parameters}) {{ {}({parameters}) }}", self.sema.sources.text(span)),
+        self.forwarded = Some(callee);
+        let closure = self.generated(
+            format!("fn({parameters}) {{ {FORWARDED}({parameters}) }} ;; {identity}"),
             span,
-        )
+        );
+        self.forwarded = None;
+        closure
     }
 
     fn generated(&mut self, source: String, span: Span) -> Expr {

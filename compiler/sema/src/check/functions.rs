@@ -29,6 +29,7 @@ pub(crate) fn function(sema: &mut Sema, root: FunctionId) {
         initialized: Default::default(),
         mixed_dicts: Vec::new(),
         lenient: false,
+        forwarded: None,
         diagnostics: Vec::new(),
         uses: Vec::new(),
     };

@@ -83,6 +83,8 @@ struct Checker<'s, 'a> {
     mixed_dicts: Vec<Span>,
     /// In a branch that run-time types choose, what would be an error is a panic instead.
     lenient: bool,
+    /// The callee of the closure that is being written to forward to it.
+    forwarded: Option<postfix::Head>,
     diagnostics: Vec<Diagnostic>,
     uses: Vec<Entity>,
 }

@@ -279,6 +279,11 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn head(&mut self, name: &ast::Name) -> Head {
+        if let Some(callee) =
+            self.forwarded.as_ref().filter(|_| name.text == super::expressions::FORWARDED)
+        {
+            return callee.clone();
+        }
         self.probe_name(name);
         if let Some(local) = self.scopes.find(&name.text) {
             self.sema.note_subject(name, Subject::Local(local));

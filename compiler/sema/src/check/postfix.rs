@@ -15,6 +15,7 @@ use crate::tree::{Expr, ExprKind};
 use crate::{FunctionId, Group, RecordId, Type};
 
 /// What a chain has come to so far. Not all of these are values.
+#[derive(Clone)]
 pub(super) enum Head {
     Value(Expr),
     /// With its closure, for a local `fn`.
@@ -266,9 +267,11 @@ impl Checker<'_, '_> {
             }
             Head::Variant(record, variant) => {
                 let count = self.sema.variants(record)[variant].fields.len();
-                return self.forwarder(count, span);
+                return self.forwarder(head, &format!("{record}.{variant}"), count, span);
             }
-            Head::TraitFunction(_, count) => return self.forwarder(count, span),
+            Head::TraitFunction(ref name, count) => {
+                return self.forwarder(head.clone(), &name.text, count, span);
+            }
             Head::Type(Type::Record(record, _) | Type::Constants(record))
                 if self.sema.records[record].structure.is_none() =>
             {
