@@ -2,7 +2,7 @@
 //! some functions and globals of the runtime by name, and a module from outside may hold anything
 //! under such a name.
 
-use nytrix_nyir::Type::{self, F64, I32, I64, Val};
+use nytrix_nyir::Type::{self, F32, F64, I32, I64, Val};
 use nytrix_nyir::{Function, Global, Module};
 
 use crate::finish::{panics, roots};
@@ -32,6 +32,7 @@ fn has_its_signature(function: &Function, pointer: Type) -> bool {
         "allocate" => (&[I64, I64], Some(Val)),
         "expect_int" => (&[Val, Val], Some(I64)),
         "expect_float" => (&[Val, Val], Some(F64)),
+        "expect_f32" => (&[Val, Val], Some(F32)),
         "expect_callable" => (&[Val], Some(Val)),
         "index_read" | "index_read_or_zero" => (&[Val, Val], Some(Val)),
         "guessed_int_at" | "guessed_float_at" | "guessed_value_at" | "iteration_item"
