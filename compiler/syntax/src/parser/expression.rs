@@ -33,6 +33,7 @@ pub(super) fn expression(input: &mut Input) -> Parsed<Expr> {
 }
 
 /// `a and b`, `a or b` and `a in b`, which would otherwise be read as further statements.
+#[inline(never)]
 fn refuse_word_operator(input: &mut Input) -> Parsed<()> {
     let (word, next) = (input.here(), input.ahead(1));
     let starts_operand = matches!(
@@ -131,6 +132,7 @@ fn apply(mut left: Expr, operation: Operation) -> Expr {
 }
 
 /// The bit operators bind tighter than arithmetic, which is the reverse of C.
+#[inline(never)]
 fn warn_of_mixed_operators(input: &mut Input, expr: &Expr) {
     let ExprKind::Binary(_, operations) = &expr.kind else { return };
     let mut before: Option<&Operation> = None;
@@ -214,22 +216,36 @@ fn steps(input: &mut Input, base: Expr) -> Parsed<Expr> {
             Kind::OpenParen if continues => StepKind::Call(arguments(input)?),
             Kind::OpenBracket if continues && token.extent != 1 => input.nested(BRACKET, index)?,
             Kind::Dot | Kind::QuestionDot => StepKind::Member(member(input)?),
-            Kind::Question if !token.ternary => {
-                input.mark(Role::Postfix);
-                input.take();
-                StepKind::Propagate
-            }
-            _ => break,
+            Kind::Question if !token.ternary => propagate(input),
+            _ => return Ok(with_steps(input, base, steps)),
         };
-        input.link(STEPS)?;
-        steps.push(Step { span: input.since(base.span), kind });
+        add_step(input, &mut steps, base.span, kind)?;
     }
-    if steps.is_empty() {
-        return Ok(base);
-    }
-    Ok(Expr { span: input.since(base.span), kind: ExprKind::Postfix(Rc::new(base), steps) })
 }
 
+#[inline(never)]
+fn propagate(input: &mut Input) -> StepKind {
+    input.mark(Role::Postfix);
+    input.take();
+    StepKind::Propagate
+}
+
+#[inline(never)]
+fn add_step(input: &mut Input, steps: &mut Vec<Step>, start: Span, kind: StepKind) -> Parsed<()> {
+    input.link(STEPS)?;
+    steps.push(Step { span: input.since(start), kind });
+    Ok(())
+}
+
+#[inline(never)]
+fn with_steps(input: &mut Input, base: Expr, steps: Vec<Step>) -> Expr {
+    if steps.is_empty() {
+        return base;
+    }
+    Expr { span: input.since(base.span), kind: ExprKind::Postfix(Rc::new(base), steps) }
+}
+
+#[inline(never)]
 fn member(input: &mut Input) -> Parsed<Member> {
     let optional = input.take().kind == Kind::QuestionDot;
     let name = input.name()?;
@@ -247,6 +263,7 @@ pub(super) fn arguments(input: &mut Input) -> Parsed<Vec<Argument>> {
     })
 }
 
+#[inline(never)]
 fn index(input: &mut Input) -> Parsed<StepKind> {
     let open = input.take();
     input.within(Context::BRACKETS, |input| {

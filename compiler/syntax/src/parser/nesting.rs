@@ -1,6 +1,7 @@
 //! How tall the tree is getting. Every later stage recurses as deep as it is tall.
 //!
 //! Each construct weighs what it takes of a browser's stack, in the stage where it takes the most.
+//! A frame there has room for all that was inlined, so rules that are only one choice are not.
 
 use nytrix_base::limits;
 

@@ -12,6 +12,7 @@ use crate::ast::{Block, Expr, ExprKind, FormatPart, UnaryOp};
 use crate::lexer::literal;
 use crate::{Kind, Role};
 
+#[inline(never)]
 pub(super) fn primary(input: &mut Input) -> Parsed<Expr> {
     let token = input.here();
     let single = |input: &mut Input, kind| {
@@ -68,6 +69,7 @@ fn compound(input: &mut Input) -> Parsed<ExprKind> {
     })
 }
 
+#[inline(never)]
 pub(super) fn number(input: &mut Input, negated: bool) -> Parsed<Expr> {
     let token = input.here();
     // Only a template can put a sign in the token.
@@ -84,6 +86,7 @@ pub(super) fn number(input: &mut Input, negated: bool) -> Parsed<Expr> {
     Ok(expr)
 }
 
+#[inline(never)]
 fn name(input: &mut Input) -> Parsed<ExprKind> {
     let name = name_of(input.take());
     let is_struct_literal = name.text.starts_with(|c: char| c.is_ascii_uppercase())
@@ -111,6 +114,7 @@ fn keyword_call<'t, 'p, T>(
     Ok(parsed)
 }
 
+#[inline(never)]
 fn group_or_tuple(input: &mut Input) -> Parsed<ExprKind> {
     let mut has_comma = false;
     let mut items = input.list(|input| {
@@ -124,6 +128,7 @@ fn group_or_tuple(input: &mut Input) -> Parsed<ExprKind> {
     }
 }
 
+#[inline(never)]
 fn dict_or_set(input: &mut Input) -> Parsed<ExprKind> {
     let mut entries = Vec::new();
     let mut members = Vec::new();
@@ -140,6 +145,7 @@ fn dict_or_set(input: &mut Input) -> Parsed<ExprKind> {
     Ok(if members.is_empty() { ExprKind::Dict(entries) } else { ExprKind::Set(members) })
 }
 
+#[inline(never)]
 fn format_string(input: &mut Input) -> Parsed<Vec<FormatPart>> {
     input.take();
     let mut parts = Vec::new();
@@ -161,6 +167,7 @@ fn format_string(input: &mut Input) -> Parsed<Vec<FormatPart>> {
     Ok(parts)
 }
 
+#[inline(never)]
 fn comptime(input: &mut Input) -> Parsed<ExprKind> {
     input.take();
     let (table, call) = (input.ahead(1), input.rest());
