@@ -46,7 +46,8 @@ fn check_for(target: Target, library: &Library) {
 #[test]
 fn the_layout_shows_where_bodies_are() {
     let runtime = nytrix_runtime::files().map(|(name, text)| (name.to_owned(), text.to_owned()));
-    let as_text = |(path, bytes)| (format!("{path}"), String::from_utf8_lossy(bytes).into_owned());
+    let as_text =
+        |(path, bytes): (&str, _)| (path.to_owned(), String::from_utf8_lossy(bytes).into_owned());
     let mut skipped = 0;
     for (name, text) in runtime.chain(nytrix_std::files().into_iter().map(as_text)) {
         let bodies = braces_of_bodies(&lex(FileId::library(0), &text).tokens);

@@ -3,11 +3,12 @@
 
 mod calls;
 mod division;
+mod parking;
 mod patterns;
 mod prepare;
 mod switches;
 
-use nytrix_nyir::analysis::{Cfg, Liveness, Loops, cold_blocks};
+use nytrix_nyir::analysis::{Cfg, Loops, cold_blocks};
 use nytrix_nyir::{Block, FuncId, Function, Module, Op, Table, Terminator, Type, UnaryOp, Value};
 use regalloc2::{RegClass, VReg};
 
@@ -128,36 +129,6 @@ impl<I: Select> Selector<'_, I> {
                 }
             }
             self.last_epochs[block] = epoch;
-        }
-    }
-
-    /// Allocation takes time for each block in which each register is live. In a crowded function,
-    /// the values that reach far are stored once, and loaded for each use.
-    fn park_far_reaching(&mut self, cfg: &Cfg) {
-        const FEW_BLOCKS: usize = 256;
-        let function = self.function;
-        if function.blocks.len() <= FEW_BLOCKS {
-            return;
-        }
-        let is_computed = |value: &Value| !function[*value].op.floats();
-        let liveness = Liveness::of(function, cfg, |value| Some(value).filter(is_computed));
-        for &value in liveness.far_reaching() {
-            self.parked[value] = Some(self.needs.scratch_bytes);
-            self.needs.scratch_bytes += 16;
-        }
-    }
-
-    /// The size and the place of a value that is parked. It is the whole register that is kept.
-    fn parking(&self, value: Value) -> Option<(u8, Address)> {
-        let address = Address::in_frame(Area::Scratch, self.parked[value]?);
-        Some((bytes_of(self.function.type_of(value)).max(8), address))
-    }
-
-    fn store_if_parked(&mut self, value: Value) {
-        if let (Some(register), Some((bytes, address))) =
-            (self.registers[value], self.parking(value))
-        {
-            self.store_reg(Reg::Virtual(register), bytes, address);
         }
     }
 

@@ -14,6 +14,7 @@ mod control;
 mod expressions;
 mod facts;
 mod functions;
+mod indexing;
 mod knowledge;
 mod library_calls;
 mod literals;
