@@ -25,12 +25,18 @@ pub fn rebuilds(bench: &Bench) -> Result<Vec<Bar>> {
     shell.write_file(folder.join("main.ny"), uses.collect::<String>())?;
 
     shell.remove_path(folder.join("cache"))?;
-    let mut best = [f64::INFINITY; 3];
+    let mut best = [f64::INFINITY; 4];
     for edit in 0..=bench.runs {
         write_module(MODULES / 2, edit)?;
-        let builds = [("cold", true), ("edited", false), ("unchanged", false)];
-        for ((name, is_cold), best) in builds.into_iter().zip(&mut best) {
-            let milliseconds = build(bench, &folder, name, is_cold)?;
+        shell.remove_path(folder.join("empty-cache"))?;
+        let builds = [
+            ("cold", None),
+            ("edited", Some("cache")),
+            ("unchanged", Some("cache")),
+            ("first", Some("empty-cache")),
+        ];
+        for ((name, cache), best) in builds.into_iter().zip(&mut best) {
+            let milliseconds = build(bench, &folder, name, cache)?;
             // The first round only fills the cache.
             *best = if edit == 0 { *best } else { best.min(milliseconds) };
             let [made, cold] = [name, "cold"].map(|it| shell.read_binary_file(folder.join(it)));
@@ -38,7 +44,8 @@ pub fn rebuilds(bench: &Bench) -> Result<Vec<Bar>> {
         }
     }
 
-    let mut times = Table::new("build time, ms", &["cold", "after an edit", "unchanged"], 0);
+    let columns = &["cold", "after an edit", "unchanged", "filling the cache"];
+    let mut times = Table::new("build time, ms", columns, 0);
     times.add(&format!("{MODULES} modules"), best.map(Some));
     print!("{times}");
     Ok(vec![Bar {
@@ -50,9 +57,12 @@ pub fn rebuilds(bench: &Bench) -> Result<Vec<Bar>> {
 }
 
 /// Gives the milliseconds.
-fn build(bench: &Bench, folder: &Path, output: &str, is_cold: bool) -> Result<f64> {
-    let ny = bench.timed_program(&bench.ny).env("NYTRIX_CACHE_DIR", folder.join("cache"));
-    let ny = ny.args(is_cold.then_some("--no-cache")).args(["--emit=obj", "-o"]);
+fn build(bench: &Bench, folder: &Path, output: &str, cache: Option<&str>) -> Result<f64> {
+    let ny = match cache {
+        Some(cache) => bench.timed_program(&bench.ny).env("NYTRIX_CACHE_DIR", folder.join(cache)),
+        None => bench.timed_program(&bench.ny).arg("--no-cache"),
+    };
+    let ny = ny.args(["--emit=obj", "-o"]);
     let ny = ny.arg(folder.join(output)).arg(folder.join("main.ny"));
     Ok(best_of(1, vec![ny], b"")?[0].milliseconds)
 }
