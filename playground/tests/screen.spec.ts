@@ -77,6 +77,29 @@ for (const [way, serviceWorkers] of Object.entries(WAYS)) {
       await button(page, "Close the window").press("Enter");
       await expect(output(page)).toHaveText("pressed true false closed true");
     });
+
+    test("from the moment that a window shows, and not from an earlier one", async ({ page }) => {
+      await page.evaluate(() => {
+        const codes = ["KeyA", "KeyB"];
+        // This runs as a window gets its name, so before the program hears that it is open.
+        new MutationObserver((changes) => {
+          const press = new KeyboardEvent("keydown", { code: codes.shift() ?? "" });
+          changes[0]?.target.dispatchEvent(press);
+        }).observe(document.querySelector("#screen") as Node, {
+          subtree: true,
+          attributeFilter: ["aria-label"],
+        });
+      });
+      await run(
+        page,
+        `${WINDOW}init_window(20, 10, "first")
+        close_window()
+        init_window(20, 10, "second")
+        end_frame()
+        print(key_down(KEY_A), key_down(KEY_B))`,
+      );
+      await expect(output(page)).toHaveText("false true");
+    });
   });
 }
 

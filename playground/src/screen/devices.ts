@@ -2,7 +2,14 @@
 // ahead of the page, so no program can bury it in frames.
 
 import type { ImportReplacer } from "nytrix/runtime";
-import { canReachProgram, packSize, Receiver, unpackSize, type Waiting } from "./mailbox.js";
+import {
+  canReachProgram,
+  packSize,
+  Receiver,
+  unpackSize,
+  type Waiting,
+  WINDOW_OPENED,
+} from "./mailbox.js";
 import { paint } from "./painter.js";
 
 /** The page counts each once it has shown it. A window without a title is one that has closed. */
@@ -164,8 +171,10 @@ export class Devices {
     this.#windowSize = packSize(Math.max(width, 1), Math.max(height, 1));
     const text = new TextDecoder().decode(this.#view(title, size).subarray(0, MAX_TITLE_BYTES));
     yield* this.#show({ kind: "window", title: text });
-    // They were meant for an earlier window.
-    while (this.#mailbox.has("windowEvents")) this.#mailbox.take("windowEvents");
+    // Those before the mark were meant for an earlier window.
+    while (this.#mailbox.has("windowEvents")) {
+      if (this.#mailbox.take("windowEvents") === WINDOW_OPENED) break;
+    }
     return true;
   }
 

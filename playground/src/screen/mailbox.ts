@@ -10,6 +10,9 @@ const FIELDS = { changes: 0, shown: 1, terminalSize: 2, windowSpace: 3 };
 const QUEUES = { typed: 4, windowEvents: 5 + QUEUE_LENGTH };
 const CELL_COUNT = QUEUES.windowEvents + 1 + QUEUE_LENGTH;
 
+/** Stands in `windowEvents` before the first event of each window. */
+export const WINDOW_OPENED = -1;
+
 type Field = keyof typeof FIELDS;
 type Queue = keyof typeof QUEUES;
 

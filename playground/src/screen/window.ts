@@ -1,7 +1,7 @@
 // The program's window on the page: its latest picture, and the keys that are pressed in it.
 
 import { create, createButton } from "../dom.js";
-import { packSize, type Sender } from "./mailbox.js";
+import { packSize, type Sender, WINDOW_OPENED } from "./mailbox.js";
 
 const [KEY_DOWN, KEY_UP, CLOSE] = [1, 2, 3];
 
@@ -49,6 +49,8 @@ export class WindowView {
 
   open(title: string): void {
     this.#isOpen = true;
+    this.#held.clear();
+    this.#mailbox.add("windowEvents", WINDOW_OPENED);
     this.#title.textContent = title;
     this.#canvas.ariaLabel = title || "Window";
     this.#close.hidden = false;
