@@ -75,10 +75,9 @@ fn tests_of_batch(seeds: Range<u64>) -> Vec<Test> {
 }
 
 fn modes_of_batch(number: usize) -> Vec<Mode> {
-    static ROTATION: LazyLock<Vec<Mode>> = LazyLock::new(Mode::rotation);
     match USUAL.get(number) {
         _ if native_mode::wants_all() => Mode::all().collect(),
         Some(&(backend, level, gc_stress)) => vec![Mode { backend, level, gc_stress }],
-        None => vec![ROTATION[number % ROTATION.len()]],
+        None => Mode::cover(number as u64),
     }
 }

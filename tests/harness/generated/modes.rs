@@ -27,7 +27,7 @@ pub enum Backend {
 }
 
 const BACKENDS: [Backend; 5] =
-    [Backend::Interpreter, Backend::Wasm, Backend::Native, Backend::Aarch64, Backend::Llvm];
+    [Backend::Llvm, Backend::Interpreter, Backend::Wasm, Backend::Native, Backend::Aarch64];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mode {
@@ -50,23 +50,18 @@ impl Mode {
         BACKENDS.into_iter().flat_map(at_levels).filter(|mode| mode.is_possible())
     }
 
-    /// The modes that batches take in turn. Each comes at least once, and cheap ones more often.
-    pub fn rotation() -> Vec<Self> {
-        let mut modes = Vec::from_iter(Self::all().flat_map(|mode| vec![mode; mode.turns()]));
-        Rng::with_seed(0).shuffle(&mut modes);
-        modes
-    }
-
-    fn turns(self) -> usize {
-        let backend = match self.backend {
-            Backend::Interpreter => 8,
-            Backend::Native => 3,
-            Backend::Wasm | Backend::Aarch64 => 2,
-            Backend::Llvm => return 1,
-        };
-        let level = if self.level == "-O3" { 2 } else { 1 };
-        let stress = if self.gc_stress { 1 } else { 2 };
-        backend * level * stress
+    /// Five modes, which between them have each backend and each level, and `--gc-stress` twice.
+    pub fn cover(seed: u64) -> Vec<Self> {
+        let mut random = Rng::with_seed(seed);
+        let mut levels = LEVELS;
+        // `clang` takes longer to optimize a batch than all the other backends together, so LLVM,
+        // which is first, mostly keeps O0.
+        let kept = usize::from(random.u8(..20) != 0);
+        random.shuffle(&mut levels[kept..]);
+        let mut stresses = [true, true, false, false, false];
+        random.shuffle(&mut stresses);
+        let modes = BACKENDS.into_iter().zip(levels).zip(stresses);
+        modes.map(|((backend, level), gc_stress)| Self { backend, level, gc_stress }).collect()
     }
 
     pub fn is_possible(self) -> bool {
