@@ -85,7 +85,7 @@ pub mod whole {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Blob(#[serde(with = "whole")] pub Vec<u8>);
 
 /// The results of pure steps, each under a digest of all that went into it. It takes those of an

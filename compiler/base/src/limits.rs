@@ -23,6 +23,8 @@ pub const SOURCE_BYTES: usize = 64 << 20;
 pub const DIAGNOSTICS: usize = 1000;
 /// The parameters of one function. WebAssembly engines take 1000, and a closure needs one.
 pub const PARAMETERS: usize = 999;
+/// The fields of one struct or variant. An object's header counts its traced fields in 16 bits.
+pub const FIELDS: usize = 10_000;
 /// The attributes of one function. Each is compared with all the others.
 pub const ATTRIBUTES: usize = 100;
 /// The structs that one C function takes by value. Each word of them is an argument in NYIR.

@@ -13,7 +13,7 @@ use crate::entities::{Entity, Method, Trait};
 use crate::modules::{ModuleId, Modules};
 use crate::{
     DeclaredOperator, Evaluator, Function, FunctionId, Global, GlobalId, Library, Local, LocalId,
-    Record, RecordId, Role, analyses, check, comptime, declarations, infer, types,
+    Record, RecordId, Role, Type, analyses, check, comptime, declarations, infer, types,
 };
 
 /// How the findings of the ownership analysis are reported.
@@ -63,6 +63,9 @@ pub struct Sema<'a> {
     #[cfg(feature = "headers")]
     pub(crate) includes: crate::includes::Includes,
     pub(crate) methods: FxHashMap<SmolStr, Vec<Method>>,
+    /// The latest of each name on each type.
+    pub(crate) own_methods: FxHashMap<(Type, SmolStr), FunctionId>,
+    pub(crate) structs_by_field: FxHashMap<SmolStr, Vec<RecordId>>,
     pub(crate) traits: Vec<Trait>,
     pub(crate) pending: declarations::Pending,
     pub(crate) inference: infer::Inference,
@@ -102,6 +105,8 @@ impl<'a> Sema<'a> {
             #[cfg(feature = "headers")]
             includes: Default::default(),
             methods: FxHashMap::default(),
+            own_methods: FxHashMap::default(),
+            structs_by_field: FxHashMap::default(),
             traits: Vec::new(),
             pending: Default::default(),
             inference: Default::default(),
@@ -227,7 +232,7 @@ impl<'a> Sema<'a> {
     ) -> FunctionId {
         let id = self.functions.push(Function::new(syntax, module, role));
         if !self.functions[id].is_library() && matches!(self.functions[id].role, Role::Declared) {
-            self.inference.queue.push_back(id);
+            self.inference.queue.add(id, 0);
         }
         id
     }

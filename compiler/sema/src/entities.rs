@@ -82,6 +82,8 @@ pub struct Function {
     pub(crate) inferred: Type,
     pub(crate) body: Option<Rc<Body>>,
     pub(crate) progress: Progress,
+    /// How often the checker has begun on its body.
+    pub(crate) passes: u32,
     /// Of the latest check.
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) uses: Vec<Entity>,
@@ -99,6 +101,7 @@ impl Function {
             inferred: Type::Never,
             body: None,
             progress: Progress::Stale,
+            passes: 0,
             diagnostics: Vec::new(),
             uses: Vec::new(),
         }
@@ -209,6 +212,8 @@ pub struct Record {
     pub(crate) enumeration: Option<Rc<ast::Enum>>,
     pub(crate) type_parameters: usize,
     pub(crate) variants: Option<Rc<[Variant]>>,
+    /// Of its fields, or of an enum's variants. Empty until one is looked for.
+    pub(crate) positions: FxHashMap<SmolStr, usize>,
     /// Whether its variants or its layout are being worked out, which must not need themselves.
     pub(crate) in_progress: bool,
     pub(crate) layout: Option<Rc<crate::declarations::Layout>>,

@@ -1,7 +1,6 @@
 //! The least fixed point of row D3. Unannotated results and globals start with no type and only
 //! widen; a body that read one is checked again when it does.
 
-use std::collections::VecDeque;
 use std::rc::Rc;
 
 use nytrix_base::limits;
@@ -10,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::entities::{Entity, Progress};
 use crate::reuse::{Thing, Verb};
 use crate::tree::{Body, Expr};
+use crate::worklist::Worklist;
 use crate::{FunctionId, GlobalId, Role, Sema, Type, check};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,8 +21,9 @@ pub(crate) enum Inferred {
 #[derive(Default)]
 pub(crate) struct Inference {
     /// The user's functions that may be stale.
-    pub queue: VecDeque<FunctionId>,
-    readers: FxHashMap<Inferred, Vec<FunctionId>>,
+    pub queue: Worklist,
+    /// Each with the number of the pass in which it read. Only its latest pass counts.
+    readers: FxHashMap<Inferred, Vec<(FunctionId, u32)>>,
     /// Those that went stale while they were being checked.
     outdated: FxHashSet<FunctionId>,
     /// How deep the checker has recursed, over all bodies that are being checked.
@@ -33,8 +34,8 @@ impl Sema<'_> {
     pub(crate) fn infer_program(&mut self, start: FunctionId) {
         // What `comptime` checked early had not seen every method and type.
         self.invalidate_program();
-        self.inference.queue.push_front(start);
-        while let Some(function) = self.inference.queue.pop_front() {
+        self.inference.queue.add_first(start);
+        while let Some(function) = self.inference.queue.take() {
             self.bring_up_to_date(function);
             if self.inference.queue.is_empty() {
                 self.resolve_declarations();
@@ -60,7 +61,7 @@ impl Sema<'_> {
                 self.functions[function].progress = Progress::Stale;
                 self.note_outdated(function);
                 if matches!(self.functions[function].role, Role::Declared | Role::TopLevel) {
-                    self.inference.queue.push_back(function);
+                    self.inference.queue.add(function, self.functions[function].passes);
                 }
             }
         }
@@ -77,6 +78,7 @@ impl Sema<'_> {
     pub(crate) fn check_until_settled(&mut self, function: FunctionId) {
         while self.functions[function].progress == Progress::Stale {
             self.functions[function].progress = Progress::Checking;
+            self.functions[function].passes += 1;
             check::function(self, function);
             let is_outdated = self.take_outdated(function);
             self.note_step(|| Verb::EndPass(is_outdated).on([]));
@@ -170,8 +172,9 @@ impl Sema<'_> {
 
     pub(crate) fn watch(&mut self, inferred: Inferred, reader: FunctionId) {
         let readers = self.inference.readers.entry(inferred).or_default();
-        if readers.last() != Some(&reader) {
-            readers.push(reader);
+        let reading = (reader, self.functions[reader].passes);
+        if readers.last() != Some(&reading) {
+            readers.push(reading);
         }
     }
 
@@ -183,7 +186,13 @@ impl Sema<'_> {
     }
 
     pub(crate) fn take_readers(&mut self, inferred: Inferred) -> Vec<FunctionId> {
-        self.inference.readers.remove(&inferred).unwrap_or_default()
+        let mut readers = Vec::new();
+        for (reader, pass) in self.inference.readers.remove(&inferred).unwrap_or_default() {
+            if self.functions[reader].passes == pass {
+                readers.push(reader);
+            }
+        }
+        readers
     }
 
     pub(crate) fn widen(&mut self, inferred: Inferred, ty: Type) {

@@ -21,6 +21,7 @@ pub mod reuse;
 mod survey;
 pub mod tree;
 mod types;
+mod worklist;
 
 pub use assembler::{Assembler, Constraints};
 pub use c::{CField, CLayout, CLibrary, CSignature, CType};

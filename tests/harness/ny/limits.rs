@@ -23,6 +23,10 @@ pub fn tests() -> Vec<Test> {
         the_memory_limit_can_be_raised,
         a_bug_in_the_compiler_asks_for_a_report,
     ]);
+    // It takes half a minute and 3 GiB.
+    if native_mode::wants_all() {
+        tests.extend(from_functions![a_set_has_a_largest_size]);
+    }
     tests
 }
 
@@ -130,6 +134,10 @@ fn each_count_has_a_limit() {
     refuses(&function(1000), "at most 999 parameters");
     refuses(&format!("{}fn f() {{ }}", "@inline ".repeat(101)), "at most 100 attributes");
     refuses(&format!("print({})", "9".repeat(100_001)), "at most 100000 digits");
+    let fields = numbered(10_001, |n| format!("int f{n}\n"));
+    refuses(&format!("struct Wide {{ {fields} }}"), "at most 10000 fields");
+    let doubled = numbered(27, |n| format!("layout L{} {{ L{n} a, L{n} b }}\n", n + 1));
+    refuses(&format!("layout L0 {{ i64 a }}\n{doubled}"), "`L27` takes 1 GiB or more");
 
     let project = Project::with(&[("m201.ny", "")]);
     (1..=200).for_each(|n| project.write(&format!("m{n}.ny"), format!("use m{}", n + 1)));
@@ -150,6 +158,18 @@ fn a_value_has_a_largest_size() {
         )]);
         is_short_refusal(within("8G", &project, "a.ny"), "out of memory");
     }
+}
+
+/// A set is a dict without values.
+fn a_set_has_a_largest_size() {
+    let program = "
+        def full = set()
+        for key in 1..(1 << 26) { full.add(key) }
+        print(full.len)
+        full.add(0)";
+    let finished = within("8G", &Project::with(&[("a.ny", program)]), "a.ny");
+    assert_eq!(finished.stdout, "67108864\n");
+    is_short_refusal(finished, "out of memory");
 }
 
 fn warnings_do_not_flood() {

@@ -17,16 +17,28 @@ const GROWTH: usize = 4;
 /// Quadratic work would take 16 times as much. Linear work takes over 4, since it outgrows caches.
 const MOST_GROWTH: f64 = 8.0;
 
+#[derive(Clone, Copy)]
+enum Task {
+    Run,
+    FillCache,
+    BuildModule,
+}
+
+const TASKS: [(&str, Task); 3] = [
+    ("run natively", Task::Run),
+    ("fill the cache and run", Task::FillCache),
+    ("build a module", Task::BuildModule),
+];
+
 pub fn growth(bench: &Bench) -> Result<Vec<Bar>> {
     let mut bars = Vec::new();
-    for (what, builds_module) in [("run natively", false), ("build a module", true)] {
+    for (what, task) in TASKS {
         let columns = ["its size", "four times that"];
         let mut times = Table::new(format!("ms to {what}"), &columns, 0);
         let mut memory = Table::new(format!("MB to {what}"), &columns, 0);
         for shape in shapes::all().into_iter().filter(|shape| !shape.is_fixed) {
             let larger = Shape { size: shape.size * GROWTH, ..shape };
-            let usages =
-                [measure(bench, shape, builds_module)?, measure(bench, larger, builds_module)?];
+            let usages = [measure(bench, shape, task)?, measure(bench, larger, task)?];
             times.add(shape.name, usages.map(|usage| Some(usage.milliseconds)));
             memory.add(shape.name, usages.map(|usage| Some(usage.megabytes)));
         }
@@ -44,14 +56,24 @@ pub fn growth(bench: &Bench) -> Result<Vec<Bar>> {
     Ok(bars)
 }
 
-fn measure(bench: &Bench, shape: Shape, builds_module: bool) -> Result<Usage> {
+fn measure(bench: &Bench, shape: Shape, task: Task) -> Result<Usage> {
     let entry = write(bench, shape)?;
-    let ny = bench.timed_program(&bench.ny).arg("--no-cache");
-    let (command, output) = match builds_module {
-        true => (ny.arg("-o").arg(entry.with_extension("wasm")), String::new()),
-        false => (ny, format!("{}\n", shape.size)),
+    let ny = bench.timed_program(&bench.ny);
+    let size = format!("{}\n", shape.size);
+    let (command, output, runs) = match task {
+        Task::Run => (ny.arg("--no-cache"), size, bench.runs),
+        Task::FillCache => {
+            let cache = entry.with_file_name("cache");
+            bench.project.shell.remove_path(&cache)?;
+            // A second run would find it full.
+            (ny.env("NYTRIX_CACHE_DIR", cache), size, 1)
+        }
+        Task::BuildModule => {
+            let module = entry.with_extension("wasm");
+            (ny.args(["--no-cache", "-o"]).arg(module), String::new(), bench.runs)
+        }
     };
-    Ok(best_of(bench.runs, vec![command.arg(entry)], output.as_bytes())?[0])
+    Ok(best_of(runs, vec![command.arg(entry)], output.as_bytes())?[0])
 }
 
 /// Gives the entry file.

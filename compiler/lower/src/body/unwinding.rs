@@ -7,6 +7,7 @@ use nytrix_base::SmolStr;
 use nytrix_nyir::{Block, Condition, Slot, Terminator, Type as Raw};
 use nytrix_sema::tree::{Expr, ExprKind};
 use nytrix_sema::{LocalId, Type};
+use rustc_hash::FxHashMap;
 
 use super::{Body, Operand};
 
@@ -20,7 +21,7 @@ pub(super) enum Scope {
     /// What follows a `defer` in its block.
     Cleanup(Cleanup),
     /// A block, in a function that has labels.
-    Labels(Vec<Label>),
+    Labels(FxHashMap<SmolStr, Label>),
 }
 
 pub(super) struct Cleanup {
@@ -35,7 +36,6 @@ pub(super) struct Cleanup {
 }
 
 pub(super) struct Label {
-    name: SmolStr,
     block: Block,
     /// Known once the label has been passed.
     depth: Option<usize>,
@@ -110,9 +110,7 @@ impl Body<'_, '_, '_> {
     /// The position of the scope that holds a label, and the label.
     fn find_label(&mut self, name: &str) -> Option<(usize, &mut Label)> {
         self.scopes.iter_mut().enumerate().rev().find_map(|(position, scope)| match scope {
-            Scope::Labels(labels) => {
-                labels.iter_mut().find(|label| label.name == name).map(|label| (position, label))
-            }
+            Scope::Labels(labels) => labels.get_mut(name).map(|label| (position, label)),
             _ => None,
         })
     }
@@ -170,12 +168,12 @@ impl Body<'_, '_, '_> {
 
     #[inline(never)]
     fn open_labels(&mut self, statements: &[Expr]) {
-        let names = statements.iter().filter_map(|statement| {
-            if let ExprKind::Label(name) = &statement.kind { Some(name) } else { None }
-        });
-        let labels = names
-            .map(|name| Label { name: name.clone(), block: self.ir.add_block(), depth: None })
-            .collect();
+        let mut labels = FxHashMap::default();
+        for statement in statements {
+            if let ExprKind::Label(name) = &statement.kind {
+                labels.insert(name.clone(), Label { block: self.ir.add_block(), depth: None });
+            }
+        }
         self.scopes.push(Scope::Labels(labels));
         // A binding that is jumped over must not keep its value from an earlier pass.
         for statement in statements {

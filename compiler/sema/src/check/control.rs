@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use nytrix_base::{Code, Diagnostic, SmolStr, Span};
 use nytrix_syntax::ast;
+use rustc_hash::FxHashMap;
 
 use super::coercion::allowing_missing;
 use super::facts::Branches;
@@ -16,7 +17,8 @@ use crate::{RecordId, Type};
 #[derive(Default)]
 pub(super) struct Jumps {
     pub loops: Vec<LoopExits>,
-    pub labels: Vec<SmolStr>,
+    /// Those in sight, each with how many have its name.
+    labels: FxHashMap<SmolStr, usize>,
     in_defer: bool,
 }
 
@@ -182,16 +184,15 @@ impl Checker<'_, '_> {
         Expr::new(Type::Never, span, jump)
     }
 
-    /// Lets `goto` see the labels among `statements`, and gives how many it saw before.
-    pub(super) fn show_labels(&mut self, statements: &[Rc<ast::Stmt>]) -> usize {
-        let before = self.frame.jumps.labels.len();
-        self.frame.jumps.labels.extend(statements.iter().filter_map(|statement| {
-            match &statement.kind {
-                ast::StmtKind::Label(label) => Some(label.text.clone()),
-                _ => None,
+    /// Lets `goto` see the labels among `statements`, or no longer.
+    #[inline(never)]
+    pub(super) fn show_labels(&mut self, statements: &[Rc<ast::Stmt>], are_shown: bool) {
+        for statement in statements {
+            if let ast::StmtKind::Label(label) = &statement.kind {
+                let count = self.frame.jumps.labels.entry(label.text.clone()).or_default();
+                *count = if are_shown { *count + 1 } else { *count - 1 };
             }
-        }));
-        before
+        }
     }
 
     #[inline(never)]
@@ -217,7 +218,7 @@ impl Checker<'_, '_> {
 
     #[inline(never)]
     pub(super) fn goto(&mut self, label: &ast::Name) -> Expr {
-        if !self.frame.jumps.labels.contains(&label.text) {
+        if self.frame.jumps.labels.get(&label.text).is_none_or(|&count| count == 0) {
             if self.frame.jumps.in_defer {
                 return self.leaves_defer("goto", label.span);
             }

@@ -126,9 +126,9 @@ impl Checker<'_, '_> {
             _ => return None,
         };
         self.sema.records[record].structure.as_ref()?;
-        let fields = &self.sema.variants(record)[0].fields;
-        let index = fields.iter().position(|field| field.name == name)?;
-        Some((FieldRef { record, variant: 0, index }, fields[index].ty))
+        let index = self.sema.position_in(record, name)?;
+        let ty = self.sema.variants(record)[0].fields[index].ty;
+        Some((FieldRef { record, variant: 0, index }, ty))
     }
 
     #[inline(always)]

@@ -232,10 +232,8 @@ impl Checker<'_, '_> {
                 message,
             )));
         };
+        let index = arguments.get(1).and_then(|it| self.sema.position_in(record, it.as_text()?));
         let fields = &self.sema.variants(record)[0].fields;
-        let index = arguments.get(1).and_then(|field| {
-            fields.iter().position(|declared| Some(declared.name.as_str()) == field.as_text())
-        });
         match (form, pointer, index) {
             ("__layout_size", ..) => Expr::literal(layout.size.into(), span),
             ("__layout_align", ..) => Expr::literal(layout.align.into(), span),

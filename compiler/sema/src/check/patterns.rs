@@ -237,9 +237,9 @@ impl Checker<'_, '_> {
             let head = Head::Type(self.sema.type_of(record));
             self.probe_qualified(&head, last);
             let variants = self.sema.variants(record);
-            return variants
-                .iter()
-                .position(|variant| variant.name == last.text)
+            return self
+                .sema
+                .position_in(record, &last.text)
                 .and_then(|variant| found(record, variant))
                 .or_else(|| {
                     let error = Diagnostic::error(

@@ -227,8 +227,8 @@ impl Checker<'_, '_> {
                     .iter()
                     .flat_map(|(_, variants)| variants.iter())
                     .map(|variant| variant.name.as_str());
-                if let (Some((record, _)), Some(variant)) =
-                    (&variants, names.clone().position(|variant| name.text == variant))
+                if let Some((record, _)) = &variants
+                    && let Some(variant) = self.sema.position_in(*record, &name.text)
                 {
                     self.sema.note_entity(name, Entity::Variant(*record, variant));
                     return Head::Variant(*record, variant);

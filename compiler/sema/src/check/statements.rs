@@ -20,10 +20,10 @@ impl Checker<'_, '_> {
         statements: &[Rc<ast::Stmt>],
         span: nytrix_base::Span,
     ) -> Expr {
-        let outer_labels = self.show_labels(statements);
+        self.show_labels(statements, true);
         let mut checked = Vec::new();
         self.statements(statements, &mut checked);
-        self.frame.jumps.labels.truncate(outer_labels);
+        self.show_labels(statements, false);
         Expr::block(checked, span)
     }
 

@@ -1,22 +1,17 @@
 //! Which methods, fields and operators of the whole program a use may mean.
 
 use nytrix_base::sort_by_key;
-use nytrix_syntax::ast::{self, BinaryOp};
+use nytrix_syntax::ast::BinaryOp;
 
 use crate::entities::Method;
 use crate::modules::ModuleId;
 use crate::reuse::{Thing, Verb};
-use crate::{DeclaredOperator, FunctionId, Record, RecordId, RecordKind, Sema, Type};
+use crate::{DeclaredOperator, FunctionId, RecordId, Sema, Type};
 
 impl Sema<'_> {
     /// A method declared on exactly this type.
     pub fn own_method(&self, owner: Type, name: &str) -> Option<FunctionId> {
-        self.methods
-            .get(name)?
-            .iter()
-            .rev()
-            .find(|method| method.owner == owner.bare())
-            .map(|method| method.function)
+        self.own_methods.get(&(owner.bare(), name.into())).copied()
     }
 
     /// The methods of this name that apply in `module`: the user's, then the library's earliest.
@@ -69,13 +64,7 @@ impl Sema<'_> {
     /// The structs of the whole program that have this field.
     pub(crate) fn structs_with(&mut self, name: &str) -> Vec<RecordId> {
         self.note_step(|| Verb::FindStructsWith(name.into()).on([]));
-        let declares = |syntax: &ast::Struct| syntax.fields.iter().any(|it| it.name.text == name);
-        let has_field = |record: &Record| {
-            record.kind == RecordKind::Struct
-                && !record.in_runtime
-                && record.structure.as_deref().is_some_and(declares)
-        };
-        self.records.iter().filter(|(_, record)| has_field(record)).map(|(id, _)| id).collect()
+        self.structs_by_field.get(name).cloned().unwrap_or_default()
     }
 
     /// The declared operator that the source types of two operands choose.

@@ -46,7 +46,7 @@ impl Sema<'_> {
             self.error(
                 Code::Limit,
                 syntax.name.span,
-                format!("`{}` is larger than 1 GiB", syntax.name),
+                format!("`{}` takes 1 GiB or more, too much for a layout", syntax.name),
             );
         }
         let size = end.next_multiple_of(align.into()).min(MAX_SIZE) as u32;

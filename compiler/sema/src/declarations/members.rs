@@ -109,6 +109,9 @@ impl Sema<'_> {
 
     fn add_method(&mut self, name: &SmolStr, owner: Type, function: FunctionId) {
         let methods = self.methods.entry(name.clone()).or_default();
+        if self.own_methods.insert((owner.bare(), name.clone()), function).is_none() {
+            return methods.push(Method { owner: owner.bare(), function });
+        }
         // At a prompt, a method takes the place of one from an earlier input.
         let module = self.functions[function].module;
         methods.retain(|other| {

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use nytrix_base::{Code, Diagnostic, FileId, Span};
+use nytrix_base::{Code, Diagnostic, FileId, Span, limits};
 use nytrix_syntax::ast::{self, StructKind};
 
 use super::TypeScope;
@@ -24,9 +24,6 @@ const BUILT_IN: [(&str, Type); 8] = [
     ("Bigint", Type::Bigint),
 ];
 
-/// An object's header counts its traced fields in 16 bits.
-const MAX_FIELDS: usize = 10_000;
-
 impl Sema<'_> {
     pub(crate) fn add_record(
         &mut self,
@@ -44,6 +41,7 @@ impl Sema<'_> {
             enumeration: None,
             type_parameters: 0,
             variants: None,
+            positions: Default::default(),
             in_progress: false,
             layout: None,
         })
@@ -66,6 +64,12 @@ impl Sema<'_> {
             if syntax.kind == StructKind::Struct { RecordKind::Struct } else { RecordKind::Layout };
         let record = self.add_record(module, &syntax.name, kind);
         self.records[record].structure = Some(syntax.clone());
+        if kind == RecordKind::Struct && !self.records[record].in_runtime {
+            for field in &syntax.fields {
+                let holders = self.structs_by_field.entry(field.name.text.clone()).or_default();
+                holders.extend((holders.last() != Some(&record)).then_some(record));
+            }
+        }
         self.define(module, &syntax.name, Entity::Record(record));
         let owner = self.type_of(record);
         self.add_members(module, owner, &syntax.members);
@@ -138,6 +142,22 @@ impl Sema<'_> {
         self.records[id].variants.get_or_insert_default().clone()
     }
 
+    /// Of a field of a struct or a layout, or of a variant of an enum.
+    pub(crate) fn position_in(&mut self, id: RecordId, name: &str) -> Option<usize> {
+        if self.records[id].positions.is_empty() {
+            let (variants, record) = (self.variants(id), &mut self.records[id]);
+            let names: Vec<_> = match record.structure {
+                Some(_) => variants[0].fields.iter().map(|field| &field.name).collect(),
+                None => variants.iter().map(|variant| &variant.name).collect(),
+            };
+            // Backwards, so that the first of a repeated name stays.
+            for (position, name) in names.into_iter().enumerate().rev() {
+                record.positions.insert(name.clone(), position);
+            }
+        }
+        self.records[id].positions.get(name).copied()
+    }
+
     fn resolve_enum(&mut self, id: RecordId, scope: TypeScope, syntax: &ast::Enum) {
         self.reject_repeats(syntax.variants.iter().map(|variant| &variant.name), "variant");
         let mut variants = Vec::new();
@@ -153,11 +173,11 @@ impl Sema<'_> {
                 value,
             });
         }
+        // A value may use the variants before it, so they are in place while it is evaluated.
+        self.records[id].variants = Some(variants.into());
         let mut next = Some(0);
         for (index, variant) in syntax.variants.iter().enumerate() {
             if let Some(written) = &variant.value {
-                // A value may use the variants before it.
-                self.records[id].variants = Some(variants.clone().into());
                 let constant = self.evaluate_expression(written, scope.module);
                 match constant.kind {
                     _ if self.records[id].kind == RecordKind::Union => {
@@ -186,10 +206,10 @@ impl Sema<'_> {
                     "the value of this variant does not fit `int`",
                 );
             }
-            variants[index].value = next.unwrap_or(0);
-            next = variants[index].value.checked_add(1);
+            let value = next.unwrap_or(0);
+            Rc::make_mut(self.records[id].variants.get_or_insert_default())[index].value = value;
+            next = value.checked_add(1);
         }
-        self.records[id].variants = Some(variants.into());
     }
 
     fn fields(
@@ -198,11 +218,11 @@ impl Sema<'_> {
         written: Vec<(&ast::Name, Option<&ast::Type>)>,
     ) -> Vec<Field> {
         self.reject_repeats(written.iter().map(|(name, _)| *name), "field");
-        if let Some((extra, _)) = written.get(MAX_FIELDS) {
+        if let Some((extra, _)) = written.get(limits::FIELDS) {
             self.error(
                 Code::Limit,
                 extra.span,
-                format!("a type may have at most {MAX_FIELDS} fields"),
+                format!("a type may have at most {} fields", limits::FIELDS),
             );
         }
         let field = |(name, ty): (&ast::Name, Option<&ast::Type>)| Field {

@@ -77,6 +77,10 @@ impl Sema<'_> {
         let name = syntax.name.text.clone();
         let module = self.modules.add(name.clone(), self.modules[parent].file, form, Some(parent));
         self.modules[module].exports = syntax.exports.clone();
+        for (position, export) in syntax.exports.iter().flatten().enumerate() {
+            let positions = &mut self.modules[module].export_positions;
+            positions.entry(export.name.text.clone()).or_insert(position);
+        }
         if name != "std" && !name.starts_with("std.") {
             self.modules.by_name.insert(name, module);
         }
@@ -258,7 +262,7 @@ impl Sema<'_> {
 
     fn import(&mut self, module: ModuleId, syntax: &ast::Import) {
         let holder = self.modules.holder_of(module);
-        let mut import = Import { syntax: syntax.clone(), target: None, used: Vec::new() };
+        let mut import = Import { syntax: syntax.clone(), target: None, used: Default::default() };
         if !self.modules.is_library(module) {
             import.target = self.find_module(holder, syntax, import.is_std());
         }

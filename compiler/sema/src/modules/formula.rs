@@ -129,6 +129,6 @@ impl Sema<'_> {
             .extract_if(.., |(module, _)| self.modules.file_of(*module) == whole.entry);
         let own = TopLevel { entry: whole.entry, statements: own.collect(), settled_globals: 0 };
         self.modules.top_levels.insert(function, Rc::new(own));
-        self.inference.queue.push_front(function);
+        self.inference.queue.add_first(function);
     }
 }

@@ -1,7 +1,7 @@
 //! Which declaration a name means.
 
 use nytrix_base::SmolStr;
-use nytrix_syntax::ast::{ImportTail, Name};
+use nytrix_syntax::ast::{Export, ImportTail};
 
 use super::{Form, ModuleId};
 use crate::entities::Entity;
@@ -22,6 +22,15 @@ pub(super) enum Reach<'a> {
     Public,
     /// Also the `_` names, which one library module may use of another.
     Private,
+}
+
+impl Reach<'_> {
+    fn includes(self, export: &Export) -> bool {
+        match (self, export.profile.as_deref()) {
+            (Self::Profile(asked), Some(profile)) => asked == Some(profile),
+            _ => true,
+        }
+    }
 }
 
 impl Sema<'_> {
@@ -98,8 +107,8 @@ impl Sema<'_> {
                 let Some(target) = import.target else { continue };
                 if import.is_std() {
                     std_imports.push((!import.is_plain(), target, around, index));
-                } else if let ImportTail::Items(items) = import.syntax.tail.clone() {
-                    found.extend(self.brought_by_item(around, index, &items, name));
+                } else if let ImportTail::Items(_) = import.syntax.tail {
+                    found.extend(self.brought_by_item(around, index, name));
                 } else if import.is_plain() {
                     let profile = import.syntax.profile.clone();
                     found.extend(self.export(
@@ -152,10 +161,7 @@ impl Sema<'_> {
     }
 
     pub(crate) fn mark_used(&mut self, module: ModuleId, import: usize, name: &str) {
-        let used = &mut self.modules[module].imports[import].used;
-        if !used.iter().any(|known| known == name) {
-            used.push(name.into());
-        }
+        self.modules[module].imports[import].used.insert(name.into());
         if !self.modules.is_library(module) {
             self.note_step(|| Verb::UseImport(import, name.into()).on([Thing::Module(module)]));
         }
@@ -253,8 +259,9 @@ impl Sema<'_> {
                 .or_else(|| inner.into_iter().find_map(|inner| self.export(inner, name, reach)));
         };
         let lists = |wanted: &str| {
-            let in_reach = |profile: &Option<SmolStr>| !matches!(reach, Reach::Profile(asked) if profile.is_some() && profile.as_deref() != asked);
-            exports.iter().any(|export| export.name.text == wanted && in_reach(&export.profile))
+            let first = self.modules[module].export_positions.get(wanted);
+            let mut from_first = first.map_or(&[][..], |&first| &exports[first..]).iter();
+            from_first.any(|export| export.name.text == wanted && reach.includes(export))
         };
         if lists(name) && self.modules[module].children.iter().all(|(child, _)| child != name) {
             return self.lookup(module, name).ok();
@@ -271,19 +278,16 @@ impl Sema<'_> {
         children.into_iter().find_map(|child| self.export(child, name, reach))
     }
 
-    /// A variant, a derived function or a trait's function that comes with one of `items`.
-    fn brought_by_item(
-        &mut self,
-        module: ModuleId,
-        import: usize,
-        items: &[(Name, Name)],
-        name: &str,
-    ) -> Option<Entity> {
+    /// A variant, a derived function or a trait's function that comes with one of an import's items.
+    fn brought_by_item(&mut self, module: ModuleId, import: usize, name: &str) -> Option<Entity> {
         let entity =
             self.export(self.modules[module].imports[import].target?, name, Reach::Public)?;
         let owner = self.brought_by(entity, name)?;
-        let (_, here) = items.iter().find(|(item, _)| item.text == owner)?;
-        self.mark_used(module, import, &here.text);
+        let ImportTail::Items(items) = &self.modules[module].imports[import].syntax.tail else {
+            return None;
+        };
+        let here = items.iter().find(|(item, _)| item.text == owner)?.1.text.clone();
+        self.mark_used(module, import, &here);
         Some(entity)
     }
 

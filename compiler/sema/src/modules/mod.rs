@@ -48,6 +48,8 @@ pub(crate) struct Module {
     pub declarations: FxHashMap<SmolStr, Entity>,
     /// Absent if all declarations are public.
     pub exports: Option<Vec<ast::Export>>,
+    /// Where each name first stands in `exports`.
+    export_positions: FxHashMap<SmolStr, usize>,
     pub imports: Vec<Import>,
     /// The names that item lists bring: the import, and the name there.
     items: FxHashMap<SmolStr, (usize, SmolStr)>,
@@ -72,7 +74,7 @@ pub(crate) struct Import {
     /// Absent until a library module needs it, and if it was not found.
     pub target: Option<ModuleId>,
     /// The items, or the alias, that something has used.
-    used: Vec<SmolStr>,
+    used: FxHashSet<SmolStr>,
 }
 
 /// A diagnostic rule: this argument of this function must be a literal.
@@ -132,6 +134,7 @@ impl Modules {
             earlier: None,
             declarations: FxHashMap::default(),
             exports: None,
+            export_positions: FxHashMap::default(),
             imports: Vec::new(),
             items: FxHashMap::default(),
             inner: Vec::new(),

@@ -60,10 +60,11 @@ impl Sema<'_> {
         if self.formula.is_some() {
             return exports;
         }
-        for export in self.modules[header].exports.clone().unwrap_or_default() {
+        let listed = self.modules[header].exports.clone().unwrap_or_default();
+        for (position, export) in listed.into_iter().enumerate() {
             if let Ok(Entity::Function(function)) = self.lookup(header, &export.name.text)
                 && matches!(self.functions[function].role, crate::Role::Declared)
-                && exports.iter().all(|(name, _)| *name != export.name.text)
+                && self.modules[header].export_positions[&export.name.text] == position
             {
                 exports.push((export.name.text, function));
             }

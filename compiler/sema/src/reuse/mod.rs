@@ -13,6 +13,7 @@ mod names;
 mod traces;
 mod units;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub use names::{Name, Thing};
@@ -58,12 +59,13 @@ enum Phase {
 struct Work {
     trace: Blob,
     /// What lowering has made of the tree, under keys of its own.
-    products: Vec<(Blob, Blob)>,
+    products: BTreeMap<Blob, Blob>,
 }
 
 /// Those of one function, in the order in which its check meets them.
 #[derive(Default)]
 struct Closures {
+    /// Sorted, since each is the newest function when it is added.
     all: Vec<FunctionId>,
     /// The others are placeholders.
     met: usize,
@@ -131,7 +133,7 @@ impl<'a> Sema<'a> {
         if let Some(trace) =
             self.finish_trace().filter(|_| self.functions[id].diagnostics.is_empty())
         {
-            self.change_work(id, Some(Work { trace, products: Vec::new() }));
+            self.change_work(id, Some(Work { trace, products: BTreeMap::new() }));
         }
     }
 
@@ -202,16 +204,14 @@ impl<'a> Sema<'a> {
     }
 
     pub fn product(&mut self, root: FunctionId, key: &Blob) -> Option<Blob> {
-        let products = &self.journal()?.work.get(&root)?.products;
-        products.iter().find(|(own, _)| own == key).map(|(_, product)| product.clone())
+        self.journal()?.work.get(&root)?.products.get(key).cloned()
     }
 
     /// Without a product the tree is needed in every build, and so nothing of it is worth keeping.
     pub fn keep_product(&mut self, root: FunctionId, key: Blob, product: Option<Blob>) {
         let work = self.journal().and_then(|journal| journal.work.remove(&root));
         let work = work.zip(product).map(|(mut work, product)| {
-            work.products.retain(|(own, _)| *own != key);
-            work.products.push((key, product));
+            work.products.insert(key, product);
             work
         });
         self.change_work(root, work);
@@ -238,7 +238,7 @@ impl<'a> Sema<'a> {
 
     pub fn number_of_closure(&mut self, id: FunctionId) -> Option<usize> {
         let root = self.root_of(id);
-        self.journal()?.closures.get(&root)?.all.iter().position(|&closure| closure == id)
+        self.journal()?.closures.get(&root)?.all.binary_search(&id).ok()
     }
 
     /// In a replayed function it is a placeholder, until its body is asked for.

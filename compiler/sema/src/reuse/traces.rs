@@ -223,7 +223,10 @@ impl Sema<'_> {
             (Verb::ReadSettled, &[Function(id)]) => answer.push(Thing::Type(self.result_type(id))),
             (Verb::ReadSettled, &[Global(id)]) => answer.push(Thing::Type(self.global_type(id))),
             (Verb::Widen, &[_, Thing::Type(ty)]) => self.widen(inferred()?, ty),
-            (Verb::EndPass(another), []) => (!self.take_outdated(root) || *another).then_some(())?,
+            (&Verb::EndPass(another), []) => {
+                (!self.take_outdated(root) || another).then_some(())?;
+                self.functions[root].passes += u32::from(another);
+            }
             (Verb::ConsultKnowledge, &[Global(id)]) => {
                 answer.push(Text(self.globals[id].knowledge.summary()))
             }
