@@ -5,7 +5,7 @@ use crate::test::{Test, from_functions};
 
 pub fn tests() -> Vec<Test> {
     from_functions![
-        a_declaration_names_a_module_without_importing_it,
+        a_declaration_names_a_type_of_another_file,
         a_file_is_the_entry_and_then_is_not,
         a_body_declares_a_type,
     ]
@@ -24,7 +24,7 @@ fn edit(project: &[(&str, &str)], name: &str, text: &str, other: &str) {
     }
 }
 
-fn a_declaration_names_a_module_without_importing_it() {
+fn a_declaration_names_a_type_of_another_file() {
     let other = "module other\nenum T { A, B }\nlayout L { i32 x }\nfn pick() T { T.B }";
     let libraries = [
         ("fn f(other.T c) int { c }", "A,", "A(int v),"),
@@ -34,8 +34,9 @@ fn a_declaration_names_a_module_without_importing_it() {
     ];
     let main = "use \"other.ny\"\nuse \"lib.ny\"\nprint(f(pick()))";
     for (library, text, edited) in libraries {
+        let library = format!("use other\n{library}");
         edit(
-            &[("main.ny", main), ("other.ny", other), ("lib.ny", library)],
+            &[("main.ny", main), ("other.ny", other), ("lib.ny", &library)],
             "other.ny",
             text,
             edited,

@@ -118,7 +118,7 @@ impl Checker<'_, '_> {
                 let kind = if self.sema.settings.target.is_native() { "native" } else { "wasm" };
                 attribute.names().find(|name| name.text == kind)?;
                 let feature = attribute.arguments.first()?.value.as_text()?;
-                format!("`{}` needs {feature}, which", function.name)
+                format!("`{}`, which needs {feature},", function.name)
             }
             _ => return None,
         };

@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 
 use super::{Form, ModuleId, last_part};
 use crate::Sema;
-use crate::reuse::Verb;
 
 /// The aliases that `use std` brings.
 const STD_ALIASES: [&str; 6] =
@@ -19,18 +18,21 @@ impl Sema<'_> {
         let first = parts.next().and_then(|first| self.find_alias(module, first));
         let followed =
             first.and_then(|first| parts.try_fold(first, |outer, part| self.child_of(outer, part)));
-        if followed.is_some() {
-            return followed;
-        }
-        let declared = self.declared_module(dotted)?;
-        self.note_dependency(module, declared);
-        Some(declared)
+        followed.or_else(|| self.declared_as(module, dotted))
     }
 
-    /// A module that any of the user's files declares, which needs no import.
-    pub(crate) fn declared_module(&mut self, name: &str) -> Option<ModuleId> {
-        self.note_step(|| Verb::FindModule(name.into()).on([]));
-        self.modules.named(name).filter(|&declared| !self.modules.is_library(declared))
+    /// The module with this whole name, if it is declared around `module` or plainly imported there.
+    fn declared_as(&self, module: ModuleId, name: &str) -> Option<ModuleId> {
+        let mut holders = Vec::new();
+        for around in self.modules.chain(module) {
+            let plain = self.modules[around].imports.iter().filter(|import| import.is_plain());
+            holders.push(around);
+            holders.extend(plain.filter_map(|import| import.target));
+        }
+        let mut declared = holders.iter().flat_map(|&holder| {
+            [holder].into_iter().chain(self.modules[holder].inner.iter().copied())
+        });
+        declared.find(|&it| self.modules[it].name == name && !self.modules.is_library(it))
     }
 
     pub(crate) fn find_alias(&mut self, module: ModuleId, name: &str) -> Option<ModuleId> {

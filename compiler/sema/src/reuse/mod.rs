@@ -180,9 +180,7 @@ impl<'a> Sema<'a> {
     }
 
     fn change_work(&mut self, root: FunctionId, work: Option<Work>) {
-        let file = self.modules[self.functions[root].module].file;
         let Some(journal) = self.journal() else { return };
-        journal.units[file.index()].has_changed = true;
         match work {
             Some(work) => journal.work.insert(root, work),
             None => journal.work.remove(&root),

@@ -31,7 +31,6 @@ pub(crate) enum Verb {
     FindMethods(SmolStr),
     FindOperator(BinaryOp),
     FindStructsWith(SmolStr),
-    FindModule(SmolStr),
     UseImport(usize, SmolStr),
 }
 
@@ -247,7 +246,6 @@ impl Sema<'_> {
             (Verb::FindStructsWith(field), []) => {
                 answer.extend(self.structs_with(field).into_iter().map(Record))
             }
-            (Verb::FindModule(name), []) => answer.extend(self.declared_module(name).map(Module)),
             (Verb::UseImport(import, name), &[Module(module)]) => {
                 self.mark_used(module, *import, name)
             }

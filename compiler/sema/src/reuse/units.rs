@@ -20,15 +20,12 @@ pub(super) struct Unit {
     address: Option<Digest>,
     /// Of the text, and of all else that went into its declarations. Absent if that is not known.
     contents: Option<Digest>,
-    /// The files whose modules its declarations name without an import.
-    named_files: Vec<FileId>,
     pub key: Option<Key>,
     /// What was found at the address.
     earlier: Option<Vec<u8>>,
     /// Absent if the parser must see all of it.
     braces: Option<Braces>,
     was_found: bool,
-    pub has_changed: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -88,14 +85,6 @@ impl Sema<'_> {
         self.unit(file).into_iter().for_each(|unit| unit.contents = None);
     }
 
-    /// Declarations are resolved once, before any trace, so what they name must be in the key.
-    pub(crate) fn note_dependency(&mut self, module: ModuleId, named: ModuleId) {
-        let (own, other) = (self.modules[module].file, self.modules[named].file);
-        if let Some(unit) = self.unit(own).filter(|_| own != other) {
-            unit.named_files.push(other);
-        }
-    }
-
     /// Notes an embedded file or a value of `comptime`. While loading, it may go into declarations.
     pub(crate) fn note_input(&mut self, module: ModuleId, input: impl FnOnce() -> Vec<u8>) {
         self.abandon_trace();
@@ -113,10 +102,7 @@ impl Sema<'_> {
         journal.phase = Phase::Checking;
         let may_replay = journal.may_replay && !journal.has_given_up;
         let with_imports = |&module: &ModuleId| {
-            let (file, mut imports) =
-                (self.modules[module].file, self.modules.files_imported_by(module));
-            imports.extend(self.unit(file).map_or(&[][..], |unit| &unit.named_files));
-            (file, imports)
+            (self.modules[module].file, self.modules.files_imported_by(module))
         };
         let imports: Imports = order.iter().map(with_imports).collect();
         let mut held = Vec::new();
@@ -184,12 +170,11 @@ impl Sema<'_> {
         let units = self.journal.take().map(|journal| journal.units).unwrap_or_default();
         let close = |(index, (unit, functions)): (usize, (Unit, _))| {
             let stored = Stored { braces: unit.braces, key: unit.key?, functions };
-            let bytes = (unit.has_changed || !unit.was_found).then(|| encode(&stored));
             Some(UnitWork {
                 name: self.sources.file(FileId::program(index)).name.clone(),
                 address: unit.address?,
                 was_found: unit.was_found,
-                bytes: bytes.filter(|bytes| Some(bytes) != unit.earlier.as_ref()),
+                bytes: Some(encode(&stored)).filter(|bytes| Some(bytes) != unit.earlier.as_ref()),
             })
         };
         units.into_iter().zip(by_file).enumerate().filter_map(close).collect()

@@ -1,0 +1,2 @@
+module coins(Coin)
+struct Coin { int cents }

@@ -1,0 +1,2 @@
+use "./coins.ny"
+fn penny() coins.Coin { Coin(1) }

@@ -1,0 +1,2 @@
+module money.mint(Coin)
+struct Coin { int cents }
