@@ -158,7 +158,9 @@ impl Sema<'_> {
     /// The type so far. `reader` is checked again if it widens.
     pub(crate) fn read(&mut self, inferred: Inferred, reader: FunctionId) -> Type {
         // Checking a callee first saves a second pass over its caller, if the stack has room.
+        // One that has been checked before waits for its turn in the queue.
         if let Inferred::Result(callee) = inferred
+            && self.functions[callee].passes == 0
             && self.inference.depth < limits::NESTING / 4
         {
             self.inference.depth += 4;

@@ -33,6 +33,8 @@ struct Specializer {
     counts: Table<FuncId, u8>,
     cold: Table<FuncId, bool>,
     budget: usize,
+    /// Tags that cancel nowhere else need the runtime's function for them.
+    taggable: Vec<Scalar>,
 }
 
 pub fn run(module: &mut Module) {
@@ -52,6 +54,7 @@ pub fn run(module: &mut Module) {
         counts: Table::new(),
         cold: cold_functions(module),
         budget: LEAST_BUDGET.max(size / 4),
+        taggable: NUMBERS.into_iter().filter(|&scalar| has_tag_helpers(module, scalar)).collect(),
     };
     for (id, function) in module.functions.iter() {
         if frequencies[id] == Frequency::Once && !function.has_cycle() {
@@ -60,10 +63,15 @@ pub fn run(module: &mut Module) {
     }
     // The copies come last, and have their turn too.
     let mut next = 0;
-    while let Some(id) = module.functions.keys().nth(next) {
-        specializer.visit(module, id);
+    while module.functions.is_valid(FuncId::from_u32(next)) {
+        specializer.visit(module, FuncId::from_u32(next));
         next += 1;
     }
+}
+
+fn has_tag_helpers(module: &Module, scalar: Scalar) -> bool {
+    let is_linked = |op: &Op| op.helper().and_then(|name| module.runtime_function(name)).is_some();
+    [Op::Tag(scalar), Op::Untag(scalar)].iter().all(is_linked)
 }
 
 /// A quick test, which most programs with types fail.
@@ -171,11 +179,8 @@ impl Specializer {
         if let Some(&copy) = self.copies.get(&key) {
             return Some(copy);
         }
-        // Tags that cancel nowhere else need the runtime's function for them.
-        let can_tag = |known: &Known| match *known {
-            Known::Raw(scalar) => [Op::Tag(scalar), Op::Untag(scalar)]
-                .iter()
-                .all(|op| op.helper().and_then(|name| module.runtime_function(name)).is_some()),
+        let can_tag = |known: &Known| match known {
+            Known::Raw(scalar) => self.taggable.contains(scalar),
             _ => true,
         };
         if self.counts[callee] == MOST_COPIES || !known.iter().all(can_tag) {
