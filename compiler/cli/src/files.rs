@@ -76,9 +76,12 @@ impl Files for DiskFiles {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
         let contents = match &self.entry {
             Some(entry) if entry.name == path => entry.contents.as_ref().cloned().map_err(explain),
-            _ => File::open(path).and_then(read_all).map_err(|error| explain(&error)),
+            _ => locate(path)
+                .and_then(File::open)
+                .and_then(read_all)
+                .map_err(|error| explain(&error)),
         }?;
-        self.files_read.borrow_mut().push(path.into());
+        self.files_read.borrow_mut().extend(locate(path));
         Ok(contents)
     }
 
@@ -96,13 +99,33 @@ impl Files for DiskFiles {
     }
 
     fn identity(&self, path: &str) -> String {
-        let real = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
+        let real = locate(path).and_then(fs::canonicalize).or_else(|_| std::path::absolute(path));
         real.map_or_else(|_| path.to_owned(), |real| real.to_string_lossy().into())
     }
 
     fn preprocess(&self, source: &str, target: Target) -> Result<Vec<u8>, String> {
         crate::preprocessor::preprocess(source, target)
     }
+}
+
+/// The compiler's names are text. In that of a folder saved as Latin-1, accents have become U+FFFD.
+fn locate(name: &str) -> io::Result<PathBuf> {
+    let mut path = PathBuf::new();
+    for part in Path::new(name) {
+        let text = part.to_string_lossy();
+        if !text.contains(char::REPLACEMENT_CHARACTER) {
+            path.push(part);
+            continue;
+        }
+        let names = fs::read_dir(path.join("."))?.flatten().map(|entry| entry.file_name());
+        let mut alike = names.filter(|name| name.to_string_lossy() == text);
+        path.push(alike.next().ok_or(ErrorKind::NotFound)?);
+        if alike.next().is_some() {
+            let message = format!("`{text}` is not UTF-8, and another name there looks the same");
+            return Err(io::Error::other(message));
+        }
+    }
+    Ok(path)
 }
 
 pub(crate) fn read_all(source: impl Read) -> io::Result<Vec<u8>> {

@@ -4,7 +4,7 @@ use super::{Project, finish};
 use crate::test::{Test, from_functions};
 
 pub fn tests() -> Vec<Test> {
-    from_functions![
+    let tests = from_functions![
         saved_source_means_the_same,
         an_empty_file_is_a_program_and_a_module,
         paths_may_have_accents_and_spaces,
@@ -12,7 +12,11 @@ pub fn tests() -> Vec<Test> {
         embedded_and_read_files_keep_their_bytes,
         saved_data_reads_the_same,
         what_spoils_data_is_named,
-    ]
+    ];
+    #[cfg(target_os = "linux")]
+    let tests =
+        tests.into_iter().chain(from_functions![a_folder_may_be_named_in_latin_1]).collect();
+    tests
 }
 
 const NY: &str = "--no-cache -O0 --nyir-run";
@@ -85,6 +89,23 @@ fn paths_may_have_accents_and_spaces() {
     let mut granted = project.command("--no-cache -O0 --dir");
     finish(granted.args(["déjà vu", "déjà vu/entrée.ny"])).prints("1 é ok(\"é\")\n");
     finish(project.command(NY).arg("déjà vu/erroné.ny")).fails(1, "déjà vu/erroné.ny:1:7");
+}
+
+/// Other systems refuse such a name.
+#[cfg(target_os = "linux")]
+fn a_folder_may_be_named_in_latin_1() {
+    use std::ffi::OsStr;
+    use std::fs;
+    use std::os::unix::ffi::OsStrExt;
+
+    let main = "use \"./lib.ny\"\nprint(f())";
+    let project = Project::with(&[("a/main.ny", main), ("a/lib.ny", "fn f() { 1 }")]);
+    let named = |bytes| project.path("").join(OsStr::from_bytes(bytes));
+    fs::rename(project.path("a"), named(b"caf\xe9")).unwrap();
+    let run = |flags| finish(project.command(flags).arg(named(b"caf\xe9/main.ny")));
+    run(NY).prints("1\n");
+    fs::create_dir(named(b"caf\xe8")).unwrap();
+    run(NY).fails(1, "is not UTF-8");
 }
 
 fn what_spoils_source_is_named() {
