@@ -1,5 +1,6 @@
 #![no_main]
 
+mod latest;
 mod mutation;
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| nytrix_fuzz::checker(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| nytrix_fuzz::checker(latest::keep(input)));

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| nytrix_fuzz::syntax(input));
+mod latest;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| nytrix_fuzz::syntax(latest::keep(input)));

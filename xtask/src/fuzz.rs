@@ -65,6 +65,7 @@ fn fuzz(project: &Project, target: &Target, seconds: u32) -> Result<()> {
     let corpus = seed(project, target)?;
     project
         .cargo()
+        .env("NYTRIX_FUZZ_LATEST", project.target.join(format!("fuzz/{}.input", target.name)))
         .args(["fuzz", "run", "--sanitizer", "none", "--codegen-units", "16", "--target-dir"])
         .arg(project.target.join("fuzz"))
         .arg(target.name)
