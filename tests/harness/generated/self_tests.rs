@@ -28,6 +28,7 @@ pub fn tests() -> Vec<Test> {
         a_wrong_output_or_status_fails,
         shrinking_leaves_only_the_cause,
         verifying_leaves_a_portable_module_as_it_is,
+        the_bugs_can_still_be_planted,
     ]
 }
 
@@ -178,4 +179,18 @@ fn verifying_leaves_a_portable_module_as_it_is() {
     });
     assert!(verified.bytes() == plain.bytes());
     assert_eq!(crate::mode::validate(&plain), Ok(()));
+}
+
+/// Each patch has one hunk, whose old lines must be in the file that it names.
+fn the_bugs_can_still_be_planted() {
+    let patches = Vec::from_iter(std::fs::read_dir("tests/plants").unwrap().flatten());
+    assert!(!patches.is_empty());
+    for path in patches.iter().map(|entry| entry.path()) {
+        let patch = crate::read_text(&path);
+        let (heading, hunk) = patch.split_once("\n@@").unwrap();
+        let (_, file) = heading.split_once("+++ b/").unwrap();
+        let old_lines = hunk.lines().skip(1).filter_map(|line| line.strip_prefix([' ', '-']));
+        let old = Vec::from_iter(old_lines).join("\n");
+        assert!(crate::read_text(file).contains(&old), "{} is out of date", path.display());
+    }
 }
