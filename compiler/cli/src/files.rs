@@ -34,7 +34,7 @@ impl Entry {
         if operand == "-" {
             Self { name: "<stdin>".to_owned(), contents: read_all(io::stdin()) }
         } else {
-            let contents = File::open(operand).and_then(read_all);
+            let contents = File::open(operand).and_then(|file| read_file(&file));
             Self { name: operand.to_string_lossy().into(), contents }
         }
     }
@@ -78,7 +78,7 @@ impl Files for DiskFiles {
             Some(entry) if entry.name == path => entry.contents.as_ref().cloned().map_err(explain),
             _ => locate(path)
                 .and_then(File::open)
-                .and_then(read_all)
+                .and_then(|file| read_file(&file))
                 .map_err(|error| explain(&error)),
         }?;
         self.files_read.borrow_mut().extend(locate(path));
@@ -129,8 +129,17 @@ fn locate(name: &str) -> io::Result<PathBuf> {
 }
 
 pub(crate) fn read_all(source: impl Read) -> io::Result<Vec<u8>> {
+    read_expecting(source, 0)
+}
+
+/// A build with the cache reads hundreds of files, and growing a buffer for each would show.
+pub(crate) fn read_file(file: &File) -> io::Result<Vec<u8>> {
+    read_expecting(file, file.metadata().map_or(0, |metadata| metadata.len()))
+}
+
+fn read_expecting(source: impl Read, size: u64) -> io::Result<Vec<u8>> {
     let most = LARGEST_FILE_MIB << 20;
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(size.min(most) as usize);
     if source.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
         return Err(io::Error::other(format!("it is larger than {LARGEST_FILE_MIB} MiB")));
     }

@@ -217,6 +217,9 @@ impl Reach {
     }
 
     fn remove_failing_tests(&self, function: &mut Function) {
+        if function.insts().all(|value| self.failing_test(function, value).is_none()) {
+            return;
+        }
         for block in function.blocks.keys() {
             if let Terminator::Branch(test, [_, no]) = function.blocks[block].terminator
                 && self.failing_test(function, test).is_some()
@@ -224,12 +227,10 @@ impl Reach {
                 function.blocks[block].terminator = Terminator::Jump(no);
             }
         }
-        let fails = rewrite(function, |rewriter, value| {
+        rewrite(function, |rewriter, value| {
             self.failing_test(rewriter.function, value)
                 .map(|_| rewriter.function.constant(Type::I32, 0))
         });
-        if fails {
-            function.tidy();
-        }
+        function.tidy();
     }
 }

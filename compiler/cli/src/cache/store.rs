@@ -11,7 +11,7 @@ use std::{cmp, env};
 use nytrix_base::cache::{Digest, digest};
 
 use crate::Error;
-use crate::files::read_all;
+use crate::files::read_file;
 
 pub(super) struct Store {
     folder: PathBuf,
@@ -56,7 +56,7 @@ impl Store {
     pub fn read(&self, key: &Digest) -> Option<Vec<u8>> {
         let key = &digest(&[&self.context, key]);
         let file = File::open(self.path(key)).ok()?;
-        let mut bytes = read_all(&file).ok()?;
+        let mut bytes = read_file(&file).ok()?;
         let (contents, seal) = bytes.split_last_chunk()?;
         (seal_of(key, contents) == *seal).then_some(())?;
         bytes.truncate(contents.len());

@@ -20,6 +20,9 @@ pub fn run(module: &mut Module) {
         StartUp { module, stores, seen: Table::new(), read: Table::new(), constants: Table::new() };
     start.follow(module.entry, true);
     let constants = start.constants;
+    if constants.values().all(Option::is_none) {
+        return;
+    }
 
     for (_, function) in module.bodies_mut() {
         let changed = rewrite(function, |rewriter, value| match rewriter.function[value].op {
