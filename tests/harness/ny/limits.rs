@@ -165,11 +165,10 @@ fn a_set_has_a_largest_size() {
     let program = "
         def full = set()
         for key in 1..(1 << 26) { full.add(key) }
-        print(full.len)
+        eprint(full.len)
         full.add(0)";
     let finished = within("8G", &Project::with(&[("a.ny", program)]), "a.ny");
-    assert_eq!(finished.stdout, "67108864\n");
-    is_short_refusal(finished, "out of memory");
+    assert_eq!(finished.fails(1, ""), "67108864\nerror: out of memory\n");
 }
 
 fn warnings_do_not_flood() {
