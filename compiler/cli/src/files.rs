@@ -74,14 +74,15 @@ impl DiskFiles {
 
 impl Files for DiskFiles {
     fn read(&self, path: &str) -> Result<Vec<u8>, ReadError> {
+        let located = locate(path);
         let contents = match &self.entry {
-            Some(entry) if entry.name == path => entry.contents.as_ref().cloned().map_err(explain),
-            _ => locate(path)
-                .and_then(File::open)
-                .and_then(|file| read_file(&file))
-                .map_err(|error| explain(&error)),
-        }?;
-        self.files_read.borrow_mut().extend(locate(path));
+            Some(entry) if entry.name == path => entry.contents.as_ref().map_err(explain)?.clone(),
+            _ => {
+                let file = File::open(located.as_ref().map_err(explain)?);
+                file.and_then(|file| read_file(&file)).map_err(|error| explain(&error))?
+            }
+        };
+        self.files_read.borrow_mut().extend(located);
         Ok(contents)
     }
 
