@@ -26,8 +26,8 @@ pub enum Backend {
     Llvm,
 }
 
-const BACKENDS: [Backend; 5] =
-    [Backend::Llvm, Backend::Interpreter, Backend::Wasm, Backend::Native, Backend::Aarch64];
+const OWN_BACKENDS: [Backend; 4] =
+    [Backend::Interpreter, Backend::Wasm, Backend::Native, Backend::Aarch64];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Mode {
@@ -47,21 +47,24 @@ impl Mode {
     pub fn all() -> impl Iterator<Item = Self> {
         let of = |backend, level| [false, true].map(|gc_stress| Self { backend, level, gc_stress });
         let at_levels = move |backend| LEVELS.into_iter().flat_map(move |it| of(backend, it));
-        BACKENDS.into_iter().flat_map(at_levels).filter(|mode| mode.is_possible())
+        let backends = OWN_BACKENDS.into_iter().chain([Backend::Llvm]);
+        backends.flat_map(at_levels).filter(|mode| mode.is_possible())
     }
 
-    /// Five modes, which between them have each backend and each level, and `--gc-stress` twice.
+    /// Six modes, which have each backend, and `--gc-stress` three times. Our own backends share
+    /// out the five levels among them.
     pub fn cover(seed: u64) -> Vec<Self> {
         let mut random = Rng::with_seed(seed);
-        let mut levels = LEVELS;
-        // `clang` takes longer to optimize a batch than all the other backends together, so LLVM,
-        // which is first, mostly keeps O0.
-        let kept = usize::from(random.u8(..20) != 0);
-        random.shuffle(&mut levels[kept..]);
-        let mut stresses = [true, true, false, false, false];
+        let (mut own, mut levels) = (OWN_BACKENDS, LEVELS);
+        let mut stresses = [true, true, true, false, false, false];
+        random.shuffle(&mut own);
+        random.shuffle(&mut levels);
         random.shuffle(&mut stresses);
-        let modes = BACKENDS.into_iter().zip(levels).zip(stresses);
-        modes.map(|((backend, level), gc_stress)| Self { backend, level, gc_stress }).collect()
+        // `clang` takes longer to optimize a batch than all the other modes together.
+        let for_llvm = if random.u8(..8) == 0 { levels[0] } else { "-O0" };
+        let modes = own.into_iter().cycle().zip(levels).chain([(Backend::Llvm, for_llvm)]);
+        let mode = |((backend, level), gc_stress)| Self { backend, level, gc_stress };
+        modes.zip(stresses).map(mode).collect()
     }
 
     pub fn is_possible(self) -> bool {

@@ -25,6 +25,7 @@ pub fn tests() -> Vec<Test> {
         a_closure_keeps_its_own_copy,
         invalid_and_endless_programs_are_refused,
         drafts_are_valid_and_use_every_feature,
+        a_long_run_favours_no_level_on_our_backends,
         a_wrong_output_or_status_fails,
         shrinking_leaves_only_the_cause,
         verifying_leaves_a_portable_module_as_it_is,
@@ -143,6 +144,16 @@ fn drafts_are_valid_and_use_every_feature() {
     let words = "goto|defer {|catch _|= fn(|match |u16 |f32(|Point(|Line(|bytes(|store8(|??|while ";
     for word in words.split('|') {
         assert!(text.contains(word), "no program has `{word}`");
+    }
+}
+
+fn a_long_run_favours_no_level_on_our_backends() {
+    const BATCHES: u64 = 1000;
+    let drawn = Vec::from_iter((0..BATCHES).flat_map(Mode::cover));
+    for mode in Mode::all() {
+        // An even share would be an eighth of the batches.
+        let least = if mode.backend == Backend::Llvm { 1 } else { BATCHES as usize / 12 };
+        assert!(drawn.iter().filter(|&&it| it == mode).count() >= least, "{mode}");
     }
 }
 
