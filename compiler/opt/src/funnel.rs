@@ -30,7 +30,7 @@ pub fn narrow_merges(function: &mut Function) -> Cfg {
 }
 
 /// The inputs from the old edges stay in the PHIs of `block` until the function is tidied.
-fn add_funnels(function: &mut Function, block: Block, edges: &[Block]) {
+pub fn add_funnels(function: &mut Function, block: Block, edges: &[Block]) {
     let mut funnels: Table<Block, Option<usize>> = Table::new();
     let mut added = Vec::new();
     for group in edges.chunks(FUNNEL_EDGES) {
