@@ -36,3 +36,7 @@ fn guessed_put_value(list xs, int index, any item) {
    if !less_unsigned(index, xs.values) { unwind() }
    put_value(xs.items, index, item)
 }
+
+;; Specialization calls this on a list from the host, whose items the optimizer could not guess.
+@inline
+fn guessed_list_of(any xs, any _sample) any { xs }

@@ -50,12 +50,22 @@ async function bareAndSession(): Promise<number[]> {
   return race([sessionLoop, bareLoop], 2_000_000);
 }
 
-async function specializedAndWritten(): Promise<number[]> {
-  const source = `mut balance = start
-    for _ in range(360) { balance = balance * (1.0 + rate / 12.0) - start * 0.005 }
-    balance`;
-  const types = { start: "f64", rate: "f64" };
-  const general = await frontend(source, { bindings: { start: "any", rate: "any" } });
+const REPAYMENT = `mut balance = start
+  for _ in range(360) { balance = balance * (1.0 + rate / 12.0) - start * 0.005 }
+  balance`;
+
+const SPREAD = `mut total = start
+  for a in points { for b in points { total += (a - b) * (a - b) } }
+  total`;
+
+/** The formula has the binding `start`, a float, and the one `other`. */
+async function specializedAndWritten(
+  source: string,
+  other: { name: string; type: string; value: unknown },
+  calls: number,
+): Promise<number[]> {
+  const types = { start: "f64", [other.name]: other.type };
+  const general = await frontend(source, { bindings: { start: "any", [other.name]: "any" } });
   const { module } = await specialize(general.module ?? new Uint8Array(), { types });
   const builds = [
     await compile({ module: module ?? new Uint8Array() }),
@@ -63,13 +73,27 @@ async function specializedAndWritten(): Promise<number[]> {
   ];
   const loops = builds.map(async (build): Promise<Loop> => {
     const session = await createSession<number>(wasmOf(build));
-    return (calls) => {
+    const values = { start: 0, [other.name]: other.value };
+    return (count) => {
       let sum = 0;
-      for (let start = 0; start < calls; start++) sum += session.run({ start, rate: 0.04 });
+      for (values.start = 0; values.start < count; values.start++) sum += session.run(values);
       return sum;
     };
   });
-  return race(await Promise.all(loops), 20_000);
+  return race(await Promise.all(loops), calls);
+}
+
+async function interruptibleAndPlain(points: number[]): Promise<number[]> {
+  const source = `module m(spread)\nfn spread(f64 start, list<f64> points) f64 { ${SPREAD} }`;
+  const loops = [true, false].map(async (interruptible): Promise<Loop> => {
+    const session = await createSession(wasmOf(await compile(source, { interruptible })));
+    return (calls) => {
+      let sum = 0;
+      for (let at = 0; at < calls; at++) sum += Number(session.call("spread", at, points));
+      return sum;
+    };
+  });
+  return race(await Promise.all(loops), 200);
 }
 
 function report(title: string, [ours = 0, peer = 0]: number[], peerName: string): void {
@@ -78,6 +102,11 @@ function report(title: string, [ours = 0, peer = 0]: number[], peerName: string)
 }
 
 report("a session call (bar 3x)", await bareAndSession(), "a bare export");
-report("a specialized loop", await specializedAndWritten(), "written with types");
+const rate = { name: "rate", type: "f64", value: 0.04 };
+report("a specialized loop", await specializedAndWritten(REPAYMENT, rate, 20_000), "with types");
+const samples = Array.from({ length: 300 }, (_, index) => index / 7);
+const points = { name: "points", type: "list<f64>", value: samples };
+report("a specialized list", await specializedAndWritten(SPREAD, points, 200), "with types");
+report("an interruptible loop", await interruptibleAndPlain(samples), "without steps");
 // Now the engine has seen several formulas go through the same code.
 report("a session call among others", await bareAndSession(), "a bare export");

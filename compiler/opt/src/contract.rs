@@ -34,7 +34,7 @@ fn has_its_signature(function: &Function, pointer: Type) -> bool {
         "expect_float" => (&[Val, Val], Some(F64)),
         "expect_f32" => (&[Val, Val], Some(F32)),
         "expect_callable" => (&[Val], Some(Val)),
-        "index_read" | "index_read_or_zero" => (&[Val, Val], Some(Val)),
+        "index_read" | "index_read_or_zero" | "guessed_list_of" => (&[Val, Val], Some(Val)),
         "guessed_int_at" | "guessed_float_at" | "guessed_value_at" | "iteration_item"
         | "list_get" => (&[Val, I64], Some(Val)),
         "index_write" => (&[Val, Val, Val], None),

@@ -11,6 +11,10 @@ pub fn tests() -> Vec<Test> {
     from_functions![
         the_meaning_stays,
         parameters_of_exports_take_types,
+        items_take_types_and_keep_their_meaning,
+        a_sized_integer_is_checked_and_does_not_wrap,
+        known_items_get_the_loop_of_typed_code,
+        only_a_whole_plain_type_can_be_assumed,
         a_result_is_narrowed_only_where_it_is_sure,
         what_is_known_cannot_change,
         the_code_loses_its_dynamic_operations,
@@ -78,6 +82,82 @@ fn parameters_of_exports_take_types() {
     assert_fails(specialize(&module, &[("by", "f64")], &[]), "no binding or parameter `by`");
 }
 
+fn list_of<const N: usize>(items: [impl Into<Value>; N]) -> Value {
+    Value::List(items.map(Into::into).into())
+}
+
+fn items_take_types_and_keep_their_meaning() {
+    let source = "fn twice(row) { for i in range(len(row)) { row[i] = row[i] + row[i] } row }
+        mut all = []
+        for row in rows { all = all.append(twice(row)) }
+        all";
+    let general = freeze(source, &binding(&[("rows", "any")]));
+    let mut judge = session_of(&general, OptLevel::O0);
+    let cases = [
+        ("list<list<int>>", list_of([1, i64::MAX, 2]), list_of([0.5])),
+        ("list<list<u8>>", list_of([200, 100]), list_of([256])),
+        ("list< list<float> >", list_of([0.5, 1e308, 0.0]), list_of(["a"])),
+        ("list<list<str>>", list_of(["é", ""]), list_of([1])),
+        ("list<list>", list_of([Value::Int(1), 0.5.into()]), "a".into()),
+    ];
+    for (ty, row, wrong_row) in cases {
+        let special = specialize(&general, &[("rows", ty)], &[]).unwrap();
+        let given = [("rows", list_of([row.clone(), Value::List(Vec::new()), row.clone()]))];
+        for level in LEVELS {
+            let mut session = session_of(&special, level);
+            assert_eq!(session.run(&given), Ok(judge.run(&given).unwrap()), "{ty}");
+            let wrong = [("rows", list_of([row.clone(), wrong_row.clone()]))];
+            assert_fails(session.run(&wrong), "rows[1]");
+        }
+    }
+}
+
+fn a_sized_integer_is_checked_and_does_not_wrap() {
+    let general = freeze("x * x + d[\"k\"]", &binding(&[("x", "any"), ("d", "any")]));
+    let special = specialize(&general, &[("x", "u8"), ("d", "dict<str,i8>")], &[]).unwrap();
+    let mut session = session_of(&special, OptLevel::O2);
+    let mut run = |x: i64, k: i64| {
+        session.run(&[("x", x.into()), ("d", Value::Dict(vec![("k".into(), k.into())]))])
+    };
+    assert_eq!(run(200, -1), Ok(39_999.into()));
+    assert_fails(run(256, 0), "`x` must be");
+    assert_fails(run(0, 128), "i8");
+}
+
+/// Without the type of the items, each is tagged as it is read.
+fn known_items_get_the_loop_of_typed_code() {
+    let source = "module m(norm)
+        @noinline
+        fn norm(rows) { mut sum = 0.0 for row in rows { for x in row { sum += x * x } } sum }";
+    let general = freeze(source, &verifying());
+    let reads_raw_floats = |ty| {
+        let mut options = verifying();
+        options.dumps.nyir = true;
+        let special = specialize(&general, &[("norm.rows", ty)], &[]).unwrap();
+        let build = Compiler::new().compile_frozen(&special, &options);
+        let rows = list_of([list_of([3.0]), list_of([4.0])]);
+        assert_eq!(start(&build).call("norm", &[rows]), Ok(25.0.into()));
+        let nyir = build.dumps.nyir.unwrap();
+        let mut body = nyir.split("\nfn ").find(|it| it.starts_with("@norm(")).unwrap().lines();
+        body.any(|line| line.contains("f64 = load"))
+    };
+    assert_eq!(["list", "list<list<f64>>"].map(reads_raw_floats), [false, true]);
+}
+
+fn only_a_whole_plain_type_can_be_assumed() {
+    let general = freeze("a", &binding(&[("a", "any")]));
+    assert_fails(specialize(&general, &[("a", &"list<".repeat(100_000))], &[]), "cannot become");
+    let wrong = ["Point", "u64", "", "list<", "list<>", "list<int>>", "int<int>", "dict<int>"];
+    for ty in wrong.into_iter().chain(["list<int, int>", "list<Point>"]) {
+        assert_fails(specialize(&general, &[("a", ty)], &[]), "it can be one of int, i8");
+    }
+    let bytes = |module, ty| specialize(module, &[("a", ty)], &[]).unwrap().to_bytes();
+    assert_eq!(bytes(&general, "list<any>"), bytes(&general, "list"));
+    let once = specialize(&general, &[("a", "dict<str,list<i64>>")], &[]).unwrap();
+    assert_eq!(bytes(&once, "dict<str, list<int>>"), once.to_bytes());
+    assert_fails(specialize(&once, &[("a", "dict")], &[]), "has the type `dict<str, list<int>>`");
+}
+
 fn a_result_is_narrowed_only_where_it_is_sure() {
     let sources = [
         "x * x",
@@ -104,7 +184,6 @@ fn a_result_is_narrowed_only_where_it_is_sure() {
 fn what_is_known_cannot_change() {
     let bindings = [("a", "any"), ("b", "dict<str,f64>"), ("c", "u8"), ("d", "f32"), ("e", "str")];
     let general = freeze("f\"{a} {c} {d} {e}\"", &binding(&bindings));
-    assert_fails(specialize(&general, &[("a", "Point")], &[]), "it can be one of int, f64");
     assert_fails(specialize(&general, &[], &[("c", 256.into())]), "`c` has the type `u8`");
     assert_fails(specialize(&general, &[], &[("b", Value::Nil)]), "only an int");
 

@@ -1,5 +1,6 @@
 //! A program that has left the front end for good. `docs/frozen-modules.md` describes it.
 
+mod assumed_type;
 mod file;
 mod freeze;
 mod specialize;

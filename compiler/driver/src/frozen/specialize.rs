@@ -3,11 +3,11 @@
 use nytrix_base::{Code, Diagnostic as Error};
 use nytrix_lower::description::{Signature, Slot};
 use nytrix_nyir::object::Kinds;
-use nytrix_nyir::{Data, FuncId, GlobalId, Module, Op, Scalar};
-use nytrix_opt::Preset;
-use nytrix_opt::assume::{self, Shape};
+use nytrix_nyir::{Data, FuncId, GlobalId, Module, Op};
+use nytrix_opt::{Preset, assume};
 use nytrix_sema::IntType;
 
+use super::assumed_type::{AssumedType, CHOICES, UNTYPED};
 use super::{Form, Frozen, Result, refusal};
 use crate::linked::Linked;
 use crate::{Diagnostic, Target, Value};
@@ -21,19 +21,6 @@ pub struct Assumptions {
     /// The value of a binding: a number, a bool or a str.
     pub values: Vec<(String, Value)>,
 }
-
-const UNTYPED: &str = "any";
-const SHAPES: [(&str, Shape); 9] = [
-    ("int", Shape::Scalar(Scalar::Int)),
-    ("f64", Shape::Scalar(Scalar::Float)),
-    ("bool", Shape::Scalar(Scalar::Bool)),
-    ("str", Shape::Object(Kinds::STR)),
-    ("bytes", Shape::Object(Kinds::BYTES)),
-    ("list", Shape::Object(Kinds::LIST)),
-    ("tuple", Shape::Object(Kinds::TUPLE)),
-    ("set", Shape::Object(Kinds::SET)),
-    ("dict", Shape::Object(Kinds::DICT)),
-];
 
 impl Frozen {
     /// A module that means the same for the values that fit `assumptions`, and takes no others.
@@ -81,9 +68,9 @@ fn narrow_result(module: &mut Module, signature: &mut Signature) {
     if signature.result.trim_matches('"') == UNTYPED
         && let Some(export) = export_of(module, signature)
         && let Some(scalar) = assume::raw_result(module, export)
-        && let Some((name, _)) = SHAPES.iter().find(|(_, shape)| *shape == Shape::Scalar(scalar))
+        && let Some(ty) = AssumedType::of(scalar)
     {
-        signature.result = format!(r#""{name}""#);
+        signature.result = ty.json();
     }
 }
 
@@ -138,27 +125,26 @@ impl<'a> Input<'a> {
     }
 
     fn give_type(&mut self, written: &str) -> Result<()> {
-        let (ty, known) = (normalized(written), self.slot().spelling.clone());
-        if ty == normalized(&known) {
+        let (assumed, known) = (AssumedType::parse(written), self.slot().spelling.clone());
+        let spelling = assumed.as_ref().map_or(written.to_owned(), AssumedType::spelling);
+        if spelling.replace(' ', "") == known.replace(' ', "") {
             return Ok(());
         }
         if known != UNTYPED {
             return self.refuse(&format!("has the type `{known}`, and cannot become `{written}`"));
         }
-        let Some(&(_, shape)) = SHAPES.iter().find(|(name, _)| *name == ty) else {
-            let names = SHAPES.map(|(name, _)| name).join(", ");
-            return self.refuse(&format!("cannot become `{written}`; it can be one of {names}"));
+        let Some(assumed) = assumed else {
+            return self.refuse(&format!("cannot become `{written}`; it can be one of {CHOICES}"));
         };
-        assume::parameter_shape(self.module, self.export, self.index, shape)
+        assume::parameter_shape(self.module, self.export, self.index, assumed.shape)
             .ok_or_else(inconsistent)?;
-        if let Some(global) = self.global() {
-            assume::global_shape(self.module, global, shape);
+        if let Some((depth, shape)) = assumed.items() {
+            assume::parameter_items(self.module, self.export, self.index, depth, shape);
         }
-        self.slot().ty = match ty.as_str() {
-            "list" | "tuple" | "set" | "dict" => format!(r#"{{"name":"{ty}","arguments":[]}}"#),
-            _ => format!(r#""{ty}""#),
-        };
-        self.slot().spelling = ty;
+        if let Some(global) = self.global() {
+            assume::global_shape(self.module, global, assumed.shape);
+        }
+        (self.slot().ty, self.slot().spelling) = (assumed.json(), spelling);
         Ok(())
     }
 
@@ -201,14 +187,6 @@ impl<'a> Input<'a> {
 
 fn inconsistent() -> Box<Error> {
     refusal("the module is not valid: its code does not match its description".to_owned())
-}
-
-fn normalized(ty: &str) -> String {
-    match ty.trim() {
-        "float" => "f64".to_owned(),
-        "i64" => "int".to_owned(),
-        other => other.replace(' ', ""),
-    }
 }
 
 /// `value` as NYIR holds one of the type `ty`, and as a host encodes it.

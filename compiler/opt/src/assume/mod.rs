@@ -3,7 +3,7 @@
 
 mod result;
 
-use nytrix_nyir::object::Kinds;
+use nytrix_nyir::object::{self, Kinds};
 use nytrix_nyir::{
     Block, Condition, FuncId, Function, GlobalId, Inst, Module, Op, Scalar, Terminator, Type, Value,
 };
@@ -61,6 +61,36 @@ pub fn parameter_shape(
         }
     }
     function.tidy();
+    Some(())
+}
+
+/// After [`parameter_shape`], for a list whose items, `depth` lists down, have that shape. This only
+/// guides `speculate`, so a module that gives that pass no work is left as it is.
+pub fn parameter_items(
+    module: &mut Module,
+    export: FuncId,
+    index: usize,
+    depth: usize,
+    shape: Shape,
+) -> Option<()> {
+    let list_of = module.runtime_function("guessed_list_of")?;
+    let (_, decoded) = decoding(module, export, index)?;
+    let function = &mut module.functions[export];
+    let (block, narrowed) = function.blocks.iter().find_map(|(block, data)| {
+        let is_narrowed = |&it: &Value| it != decoded && function.unnarrowed(it) == decoded;
+        Some((block, data.insts.first().copied().filter(is_narrowed)?))
+    })?;
+    let mut sample = match shape {
+        Shape::Scalar(scalar) => function.constant(Type::Val, object::tag(scalar, 0)?),
+        // It is as unknown as such items are.
+        Shape::Object(Kinds::LIST) => decoded,
+        Shape::Object(_) => function.constant(Type::Val, object::NIL),
+    };
+    for position in 0..depth {
+        sample = function.values.push(Inst::new(Op::Call(list_of), &[decoded, sample], Type::Val));
+        function.blocks[block].insts.insert(position, sample);
+    }
+    function[narrowed].args[0] = sample;
     Some(())
 }
 

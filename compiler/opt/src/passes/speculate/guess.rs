@@ -285,6 +285,11 @@ impl Guesses {
                 self.members.push(1);
                 Guess { sorts: Sorts::LIST, list: Some(self.lists.len() - 1) }
             }
+            (Role::Describes, &[_, item]) => {
+                let list = self.library_call(Role::Makes, None, &[], so_far);
+                self.store(item, list);
+                list
+            }
             (Role::Reads | Role::Takes, &[list, ..]) => self.items(list),
             (Role::Writes | Role::Adds, &[list, .., item]) => {
                 self.store(item, list);

@@ -33,8 +33,8 @@ const DYNAMIC: [&str; 11] = [
     "index_write",
 ];
 
-/// The runtime functions that the pass may come to call, and the kind that each is for.
-pub const SPARES: [(&str, Kinds); 13] = [
+/// The runtime functions that the pass may come to call or be guided by, each with the kind it is for.
+pub const SPARES: [(&str, Kinds); 14] = [
     ("holds_object", Kinds::INT),
     ("holds_int", Kinds::INT),
     ("tag_int", Kinds::INT),
@@ -43,6 +43,7 @@ pub const SPARES: [(&str, Kinds); 13] = [
     ("guessed_put_int", Kinds::INT),
     ("guessed_value_at", Kinds::LIST),
     ("guessed_put_value", Kinds::LIST),
+    ("guessed_list_of", Kinds::LIST),
     ("holds_float", Kinds::FLOAT),
     ("tag_float", Kinds::FLOAT),
     ("untag_float", Kinds::FLOAT),

@@ -21,6 +21,8 @@ pub enum Role {
     #[default]
     Other,
     Makes,
+    /// Gives the list, and says that its items are like the second operand.
+    Describes,
     /// Gives the item at the index that it takes second.
     Reads,
     /// Gives some item.
@@ -44,6 +46,7 @@ fn role_of(function: &Function) -> Role {
     let Some(("rt" | "std", name)) = function.name.split_once(':') else { return Role::Other };
     match name {
         "list_new" => Role::Makes,
+        "guessed_list_of" => Role::Describes,
         "index_read" | "index_read_or_zero" | "iteration_item" => Role::Reads,
         "list_get" => Role::Reads,
         "list_get_object" => Role::Takes,
