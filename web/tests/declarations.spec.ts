@@ -40,7 +40,7 @@ export interface Types {
 });
 
 test("TypeScript accepts the right uses and refuses the wrong ones", async () => {
-  const dts = await declarations(`module m(total, count, find, depth, pair, anything, big)
+  const dts = await declarations(`module m(total, count, find, depth, pair, anything, big, row)
     use std.core
     enum Tree { Leaf, Node(Tree left, list<Tree> rest) }
     extern "host" { fn rate(str currency, list<u8> digits) f64 }
@@ -49,6 +49,7 @@ test("TypeScript accepts the right uses and refuses the wrong ones", async () =>
     fn find(?str name, bytes data) Result<i32, str> { err("no") }
     fn depth(Tree tree) ?Tree { tree }
     fn pair(range steps) { (1.5, "a") }
+    fn row(tuple<f64> all, tuple<str, bool> two) { 0 }
     fn anything(value) { value }
     fn big(bigint n) bigint { n }`);
   await expectToCheck(
@@ -68,6 +69,9 @@ test("TypeScript accepts the right uses and refuses the wrong ones", async () =>
     exports.total(["9.5"], "EUR");
     // @ts-expect-error
     exports.total([]);
+    exports.row([1, 2, 3], ["a", true]);
+    // @ts-expect-error
+    exports.row([1], ["a", "b"]);
     // @ts-expect-error
     exports.depth({ $variant: "Node", left: leaf });
     // @ts-expect-error

@@ -38,6 +38,8 @@ const ROUND_TRIPS: [string, unknown, string][] = [
   ["str", "\ufeffé\0😀", "\ufeffé\0😀"],
   ["?int", null, "nil"],
   ["list<f64>", [1, 2.5], "[1, 2.5]"],
+  ["list<u64>", [1, 2n ** 63n], "[1, 9223372036854775808]"],
+  ["?u64", 2n ** 64n - 1n, "18446744073709551615"],
   ["dict<int, list<bool>>", new Map([[1, [true]]]), "{1: [true]}"],
   ["set<int>", new Set([3, 1]), "{3, 1}"],
   ["Point", { x: 1, y: 2.5 }, "Point(1, 2.5)"],
@@ -70,6 +72,12 @@ test("for any, the value decides the type", async () => {
   expect(f(Uint8Array.of(0, 255))).toEqual(["bytes", Uint8Array.of(0, 255)]);
   expect(f({ a: 1 })).toEqual(["dict", new Map([["a", 1]])]);
   expect(f(new Set([[1, 2]]))).toEqual(["set", new Set([[1, 2]])]);
+});
+
+test("a tuple's lone argument is the type of every item", async () => {
+  const f = await load("fn f(tuple<f64> all) { def any untyped = all  type(untyped[1]) }");
+  expect(f([1, 2])).toBe("float");
+  expect(() => f([1, "a"])).toThrow("all[1] must be a number");
 });
 
 test("a range crosses", async () => {

@@ -11,9 +11,11 @@ use crate::test::{Test, from_functions};
 pub fn tests() -> Vec<Test> {
     from_functions![
         every_kind_of_value_comes_back,
+        items_arrive_as_their_declared_type,
         sessions_share_nothing,
         only_what_is_granted_is_reached,
         endless_work_runs_out_of_time,
+        a_loop_goes_on_where_a_poll_left_it,
         memory_and_stack_run_out,
         host_functions_are_called_and_may_fail,
     ]
@@ -57,6 +59,20 @@ fn every_kind_of_value_comes_back() {
     assert_fails(session.call("echo", &[]), "echo(x) was given 0 arguments");
     assert_fails(session.call("other", &[]), "no function `other`");
     assert_fails(session.run(&[]), "not a formula");
+}
+
+fn items_arrive_as_their_declared_type() {
+    let source = "module m(wide, kinds)\nstruct Id { u64 bits }\n\
+                  fn wide(list<u64> all, ?u64 one, Id id) str { f\"{all} {one} {id}\" }\n\
+                  fn kinds(tuple<f64> all) str { def any untyped = all  type(untyped[1]) }";
+    let mut session = start(&compile(source, &verifying()));
+    let largest = Value::Bigint(u64::MAX.to_string());
+    let id = Value::Record { name: "Id".into(), fields: vec![largest.clone()] };
+    let shown = session.call("wide", &[Value::List(vec![largest.clone()]), largest, id]);
+    assert_eq!(shown, Ok(Value::Str(format!("[{0}] {0} Id({0})", u64::MAX))));
+    let mut kinds = |second| session.call("kinds", &[Value::Tuple(vec![1.into(), second])]);
+    assert_eq!(kinds(2.into()), Ok("float".into()));
+    assert_fails(kinds("a".into()), "`all[1]` must be of the type f64");
 }
 
 fn sessions_share_nothing() {
@@ -124,6 +140,22 @@ fn endless_work_runs_out_of_time() {
     assert_fails(Session::new(bytes_of(&build), limited()), "out of time");
     options.target = nytrix::Target::Wasm32Wasi;
     super::assert_refused(&compile("1", &options), "`interruptible` is not available");
+}
+
+fn a_loop_goes_on_where_a_poll_left_it() {
+    let source = "mut a, b, passes = 0, 1, 0
+        for _ in range(3) { for i in range(n) { a, b = b, a + b + i  passes += 1 } }
+        (a, b, passes)";
+    let (mut a, mut b) = (0_i64, 1_i64);
+    for i in (0..3).flat_map(|_| 0..25_000) {
+        (a, b) = (b, a.wrapping_add(b).wrapping_add(i));
+    }
+    for level in LEVELS {
+        let mut options = at(level);
+        options.bindings = Some(super::pairs(&[("n", "int")]));
+        let result = start(&compile(source, &options)).run(&[("n", 25_000.into())]);
+        assert_eq!(result, Ok(Value::Tuple(vec![a.into(), b.into(), 75_000.into()])));
+    }
 }
 
 fn memory_and_stack_run_out() {

@@ -105,8 +105,9 @@ class Writer {
           ? acceptedDict(argumentOf(type, 0), argument(0), argument(1))
           : `Map<${argument(0)}, ${argument(1)}>`;
       case "tuple": {
+        const isFixed = type.arguments.length > 1;
         const items = type.arguments.map((_, index) => argument(index)).join(", ");
-        return `${isAccepted ? "readonly " : ""}${items ? `[${items}]` : "unknown[]"}`;
+        return `${isAccepted ? "readonly " : ""}${isFixed ? `[${items}]` : `(${argument(0)})[]`}`;
       }
       case "Result":
         return `{ ok: true; value: ${argument(0)} } | { ok: false; error: ${argument(1)} }`;

@@ -37,10 +37,9 @@ export class Decoder {
         return this.#bytes().slice();
       case Kind.range:
         return { start: this.#integer(), stop: this.#integer(), step: this.#integer() };
-      case Kind.list:
-        return this.#items(() => argumentOf(type, 0));
       case Kind.set:
         return new Set(this.#items(() => argumentOf(type, 0)));
+      case Kind.list:
       case Kind.tuple:
         return this.#items((index) => argumentOf(type, index));
       case Kind.dict:

@@ -37,6 +37,8 @@ export function nameOf(type: Type): string {
   return typeof type === "string" ? type : type.name;
 }
 
+/** A lone argument is that of every item, also in a tuple. */
 export function argumentOf(type: Type, index: number): Type {
-  return (typeof type === "string" ? undefined : type.arguments[index]) ?? "any";
+  const all = typeof type === "string" ? [] : type.arguments;
+  return all[all.length > 1 ? index : 0] ?? "any";
 }

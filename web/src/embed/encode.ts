@@ -62,11 +62,11 @@ class Encoder {
 
   #scalar(name: string, value: number | bigint): void {
     if (name === "bool") this.#words(Kind.bool, value);
-    else if (typeof value === "bigint") this.#words(Kind.int, value);
-    else {
+    else if (typeof value !== "bigint") {
       this.#words(Kind.float, 0);
       this.#buffer.setFloat64(this.#size - 8, name === "f32" ? Math.fround(value) : value, true);
-    }
+    } else if (value < 2n ** 63n) this.#words(Kind.int, value);
+    else this.#sized(Kind.bigint, toBytes(String(value)));
   }
 
   #sequence(value: unknown, name: "list" | "tuple" | "set", type: Type, place: string): void {
@@ -77,7 +77,7 @@ class Encoder {
     const items = Array.from(value as Iterable<unknown>);
     this.#words({ list: Kind.list, tuple: Kind.tuple, set: Kind.set }[name], items.length);
     items.forEach((item, index) => {
-      const itemType = argumentOf(type, name === "tuple" ? index : 0);
+      const itemType = argumentOf(type, index);
       this.value(item, name === "set" ? keyType(item, itemType) : itemType, `${place}[${index}]`);
     });
   }

@@ -78,8 +78,12 @@ impl Type {
         &self.name
     }
 
+    /// A lone argument is that of every item, also in a tuple.
     pub fn argument(&self, index: usize) -> &Type {
-        self.arguments.get(index).unwrap_or(&ANY)
+        match &self.arguments[..] {
+            [every] => every,
+            arguments => arguments.get(index).unwrap_or(&ANY),
+        }
     }
 
     /// The values of an integer type, which an address counts as.

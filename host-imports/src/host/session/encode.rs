@@ -41,7 +41,7 @@ pub(super) fn scalar(value: &Value, ty: &Type) -> Option<Result<Val, Misfit>> {
             _ => Err(Misfit::of_type(ty)),
         },
         "ptr" => integer(value, ty, ty.integers()?).map(|address| Val::I32(address as i32)),
-        _ => integer(value, ty, ty.integers()?).map(Val::I64),
+        _ => integer(value, ty, ty.integers()?).map(|whole| Val::I64(whole as i64)),
     })
 }
 
@@ -54,15 +54,14 @@ fn float(value: &Value, ty: &Type) -> Result<f64, Misfit> {
     Ok(if ty.name() == "f32" { (float as f32).into() } else { float })
 }
 
-/// Gives the low 64 bits.
-fn integer(value: &Value, ty: &Type, range: RangeInclusive<i128>) -> Result<i64, Misfit> {
+fn integer(value: &Value, ty: &Type, range: RangeInclusive<i128>) -> Result<i128, Misfit> {
     let whole = match value {
         &Value::Int(whole) => whole.into(),
         Value::Bigint(digits) => digits.parse().unwrap_or(i128::MAX),
         _ => return Err(Misfit::of_type(ty)),
     };
     if range.contains(&whole) {
-        Ok(whole as i64)
+        Ok(whole)
     } else {
         Err(Misfit::new(format!("within the range of {}", ty.name())))
     }
@@ -88,7 +87,11 @@ impl Encoder<'_> {
         if let "f64" | "f32" = ty.name() {
             self.words(&[kind::FLOAT, float(value, ty)?.to_bits()]);
         } else if let Some(range) = ty.integers() {
-            self.words(&[kind::INT, integer(value, ty, range)? as u64]);
+            let whole = integer(value, ty, range)?;
+            match i64::try_from(whole) {
+                Ok(small) => self.words(&[kind::INT, small as u64]),
+                Err(_) => self.sized(kind::BIGINT, whole.to_string().as_bytes()),
+            }
         } else if !is_of(value, ty.name()) {
             return Err(Misfit::of_type(ty));
         } else if self.depth == DEEPEST {
@@ -119,9 +122,9 @@ impl Encoder<'_> {
             &Value::Range { start, stop, step } => {
                 self.words(&[kind::RANGE, start as u64, stop as u64, step as u64]);
             }
-            Value::List(items) => self.items(kind::LIST, items, |_| ty.argument(0))?,
-            Value::Set(items) => self.items(kind::SET, items, |_| ty.argument(0))?,
-            Value::Tuple(items) => self.items(kind::TUPLE, items, |index| ty.argument(index))?,
+            Value::List(items) => self.items(kind::LIST, items, ty)?,
+            Value::Set(items) => self.items(kind::SET, items, ty)?,
+            Value::Tuple(items) => self.items(kind::TUPLE, items, ty)?,
             Value::Dict(entries) => self.entries(entries, ty)?,
             Value::Ok(payload) => {
                 self.words(&[kind::OK, 1]);
@@ -136,15 +139,11 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    fn items<'t>(
-        &mut self,
-        kind: u64,
-        items: &[Value],
-        type_at: impl Fn(usize) -> &'t Type,
-    ) -> Result<(), Misfit> {
+    fn items(&mut self, kind: u64, items: &[Value], ty: &Type) -> Result<(), Misfit> {
         self.words(&[kind, items.len() as u64]);
         items.iter().enumerate().try_for_each(|(index, item)| {
-            self.value(item, type_at(index)).map_err(|why| why.inside(format_args!("[{index}]")))
+            self.value(item, ty.argument(index))
+                .map_err(|why| why.inside(format_args!("[{index}]")))
         })
     }
 
