@@ -122,8 +122,15 @@ fn drop_oldest(shelf: &Path, mut room: Room) -> io::Result<Room> {
 
 pub(crate) fn clean() -> Result<(), Error> {
     let Some(folder) = folder() else { return Ok(()) };
-    match fs::remove_dir_all(&folder) {
-        Err(error) if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+    // Another build may be adding to a shelf, which then stays, and must not stop the rest from going.
+    (0..16).try_for_each(|shelf| remove(&folder.join(format!("{shelf:x}"))))?;
+    remove(&folder)
+}
+
+fn remove(folder: &Path) -> Result<(), Error> {
+    use ErrorKind::{DirectoryNotEmpty, NotADirectory, NotFound};
+    match fs::remove_dir_all(folder) {
+        Err(error) if !matches!(error.kind(), NotFound | NotADirectory | DirectoryNotEmpty) => {
             Err(Error::Failed(format!("cannot remove `{}`: {error}", folder.display())))
         }
         _ => Ok(()),
