@@ -26,7 +26,11 @@ pub(crate) fn check(flags: &CheckFlags) -> Result<i32, Error> {
         diagnostics.extend(found.into_iter().filter(|found| seen.insert(identity(found, &files))));
     }
     report::show(&diagnostics, &flags.diagnostics);
-    if diagnostics.iter().any(report::is_error) { Err(Error::Rejected) } else { Ok(0) }
+    if diagnostics.iter().any(report::is_error) {
+        Err(Error::of_build(&diagnostics))
+    } else {
+        Ok(0)
+    }
 }
 
 /// What stays the same about a diagnostic however the path of its file is spelled.

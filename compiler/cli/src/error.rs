@@ -3,6 +3,9 @@
 use std::fmt::Display;
 use std::io;
 
+use nytrix::Diagnostic;
+use nytrix_base::Code;
+
 use crate::output;
 
 #[derive(Debug)]
@@ -11,6 +14,8 @@ pub(crate) enum Error {
     Usage(clap::Error),
     /// The program has errors, which have been shown.
     Rejected,
+    /// One of the errors that have been shown is the compiler's own.
+    Bug,
     /// Whoever was reading standard output has gone.
     ClosedPipe,
     /// An oracle has seen two forms of the program do different things.
@@ -22,6 +27,12 @@ impl Error {
     pub(crate) fn usage(message: &str) -> Self {
         let text = format!("{message}\n\nFor more information, try '--help'.\n");
         Self::Usage(clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, text))
+    }
+
+    /// For a build that has ended with these errors.
+    pub(crate) fn of_build(diagnostics: &[Diagnostic]) -> Self {
+        let is_internal = |found: &Diagnostic| found.code == Code::Internal.id();
+        if diagnostics.iter().any(is_internal) { Self::Bug } else { Self::Rejected }
     }
 
     pub(crate) fn unreadable(name: impl Display, error: &io::Error) -> Self {
@@ -37,6 +48,7 @@ impl Error {
                 error.exit_code()
             }
             Self::Rejected => 1,
+            Self::Bug => crate::INTERNAL_ERROR_STATUS,
             Self::ClosedPipe => nytrix_host_imports::host::CLOSED_PIPE_STATUS,
             Self::Differs(message) => {
                 output::say(&format!("error: {message}\n"));

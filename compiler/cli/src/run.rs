@@ -65,7 +65,10 @@ impl Job<'_> {
         flags.dumps.write(&build, &files)?;
 
         let status = self.deliver(&build, &options, &files);
-        if matches!(status, Err(Error::Rejected | Error::Failed(_) | Error::Differs(_))) {
+        if matches!(
+            status,
+            Err(Error::Rejected | Error::Bug | Error::Failed(_) | Error::Differs(_))
+        ) {
             self.dump_on_error(&files, &build.dumps);
         }
         status
@@ -107,7 +110,7 @@ impl Job<'_> {
         if let Some(frozen) = &build.frozen {
             return output::write(destination, &frozen.to_bytes(), files).map(|()| 0);
         }
-        let program = build.program.as_ref().ok_or(Error::Rejected)?;
+        let program = build.program.as_ref().ok_or_else(|| Error::of_build(&build.diagnostics))?;
         let will_run = self.plan.engine.is_some();
         let mut workshop = Workshop::new(program, options, &self.flags.native, will_run);
         let write_text = |text: &Option<String>| {
