@@ -1,6 +1,7 @@
 //! The compiler's view of the disk.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -17,6 +18,8 @@ const LARGEST_FILE_MIB: u64 = 256;
 pub struct DiskFiles {
     entry: Option<Entry>,
     files_read: RefCell<Vec<PathBuf>>,
+    /// What came from pipes and devices, for a build that asks twice.
+    streams: RefCell<HashMap<String, Vec<u8>>>,
 }
 
 /// The file that a program starts from. It is read just once, since it may be a pipe.
@@ -64,6 +67,19 @@ impl DiskFiles {
         Self { entry: Some(entry), ..Self::default() }
     }
 
+    fn read_once(&self, name: &str, place: &Path) -> io::Result<Vec<u8>> {
+        if let Some(contents) = self.streams.borrow().get(name) {
+            return Ok(contents.clone());
+        }
+        let file = File::open(place)?;
+        let metadata = file.metadata()?;
+        let contents = read_expecting(file, metadata.len())?;
+        if !metadata.is_file() {
+            self.streams.borrow_mut().insert(name.to_owned(), contents.clone());
+        }
+        Ok(contents)
+    }
+
     /// Whether the compiler has read the file at `path`, under any name.
     pub(crate) fn has_read(&self, path: &Path) -> bool {
         let Ok(wanted) = path.canonicalize() else { return false };
@@ -78,8 +94,8 @@ impl Files for DiskFiles {
         let contents = match &self.entry {
             Some(entry) if entry.name == path => entry.contents.as_ref().map_err(explain)?.clone(),
             _ => {
-                let file = File::open(located.as_ref().map_err(explain)?);
-                file.and_then(|file| read_file(&file)).map_err(|error| explain(&error))?
+                let place = located.as_ref().map_err(explain)?;
+                self.read_once(path, place).map_err(|error| explain(&error))?
             }
         };
         self.files_read.borrow_mut().extend(located);

@@ -14,9 +14,11 @@ pub fn tests() -> Vec<Test> {
         all_that_a_build_learnt_is_in_the_key,
         programs_share_the_work_on_a_module,
         warnings_and_libraries_come_back,
+        an_embedded_pipe_is_read_once,
         a_damaged_entry_is_replaced,
         a_folder_that_cannot_be_written_only_costs_time,
         the_size_is_bounded_and_cleaning_spares_other_files,
+        cleaning_bears_with_a_build_that_is_writing,
         edits_races_and_kills_leave_the_bytes_of_a_cold_build,
     ]
 }
@@ -101,6 +103,37 @@ fn programs_share_the_work_on_a_module() {
     says_of_module("b.ny", "saved", "3\n");
     project.write("lib.ny", "fn f(int n) int { n + 5 }");
     says_of_module("a.ny", "saved", "6\n");
+}
+
+fn cleaning_bears_with_a_build_that_is_writing() {
+    let project = Project::with(&[]);
+    let shelf = |number: usize| project.path(&format!("cache/nytrix-builds/{:x}", number % 16));
+    let add = |number: usize, name: &str| {
+        fs::create_dir_all(shelf(number)).and_then(|()| fs::write(shelf(number).join(name), ""))
+    };
+    for _ in 0..20 {
+        (0..16).for_each(|number| add(number, "old").unwrap());
+        let mut cleaning = project.caching("--clean-cache").spawn().unwrap();
+        let mut written = 0;
+        while cleaning.try_wait().unwrap().is_none() {
+            let _ = add(written, &format!("new-{written}"));
+            written += 1;
+        }
+        assert!(cleaning.wait().unwrap().success());
+        assert!(!project.entries().iter().any(|entry| entry.ends_with("old")));
+    }
+}
+
+fn an_embedded_pipe_is_read_once() {
+    let project = Project::with(&[("main.ny", "print(embed(\"/dev/stdin\"))")]);
+    for word in ["one", "two"] {
+        let output = crate::child::run_within(
+            Duration::from_secs(60),
+            &mut project.caching("main.ny"),
+            word.as_bytes(),
+        );
+        assert_eq!(String::from_utf8_lossy(&output.unwrap().stdout), format!("{word}\n"));
+    }
 }
 
 fn warnings_and_libraries_come_back() {

@@ -8,6 +8,9 @@ pub fn tests() -> Vec<Test> {
         a_declaration_names_a_type_of_another_file,
         a_file_is_the_entry_and_then_is_not,
         a_body_declares_a_type,
+        the_order_of_loading_changes,
+        a_guard_has_a_function_checked_early,
+        the_only_operator_goes,
     ]
 }
 
@@ -71,4 +74,39 @@ fn a_body_declares_a_type() {
     let main = "use \"lib.ny\"\nfn own() { 0 }\nprint(own(), f(1))";
     let project = [("main.ny", main), ("lib.ny", "fn f(it) { it.len }")];
     edit(&project, "main.ny", "{ 0 }", "{ struct S { int len }\n f(S(2)) }");
+}
+
+fn the_order_of_loading_changes() {
+    let util = "fn name() str { \"file\" }\nmodule util(name) { fn name() str { \"inline\" } }";
+    let project = [
+        ("main.ny", "use other\nuse lib\nprint(f())"),
+        ("lib.ny", "use util\nfn f() str { name() }"),
+        ("util.ny", util),
+        ("other.ny", ""),
+    ];
+    edit(&project, "main.ny", "other", "util");
+
+    let project = [
+        ("main.ny", "use point\nuse lib\nprint(make())"),
+        ("lib.ny", "use point\nimpl Point { fn x2(self p) { p.x } }\nfn make() any { Point(21) }"),
+        ("point.ny", "struct Point { int x }\n#wasm { def SEP = 1 }"),
+    ];
+    edit(&project, "main.ny", "use point\nuse lib", "use lib\nuse point");
+}
+
+fn a_guard_has_a_function_checked_early() {
+    let library = "def T = [1, 2, 3]\nfn grow() bool { T.append(4)\n true }
+        fn area_of(s) any { _ = index_proven(T, 1)\n s == nil ? 0 : s.area() }";
+    let edited = "#if area_of(nil) == 0 { }\n#if grow() { }
+        struct Square { int side, fn area(self s) int { s.side * s.side } }
+        print(area_of(Square(3)))";
+    let project = [("main.ny", "use lib\nprint(area_of(nil))"), ("lib.ny", library)];
+    edit(&project, "main.ny", "print(area_of(nil))", edited);
+}
+
+fn the_only_operator_goes() {
+    let library = "fn f(int a) { a + 1 }\nfn g() { vec2(1, 2) }\nfn h(x, y) { x.add(y) }";
+    let main = "use lib\nstruct P { int n }\nfn both(P a, P b) P { a }\noperator P + P: P = both
+        def a = f(1)\ndef v = g()\nprint(a, h(v, v), h({1}, 2))";
+    edit(&[("main.ny", main), ("lib.ny", library)], "main.ny", "operator P + P: P = both", "");
 }

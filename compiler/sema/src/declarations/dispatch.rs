@@ -75,6 +75,7 @@ impl Sema<'_> {
         left: Type,
         right: Type,
     ) -> Option<DeclaredOperator> {
+        self.note_step(|| Verb::AskForOperators.on([]));
         let may_be_any = !self.operators.is_empty() && module != self.modules.runtime;
         let visible = may_be_any.then(|| self.visible_modules(module));
         self.note_step(|| {

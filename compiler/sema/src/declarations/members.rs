@@ -43,9 +43,11 @@ impl Sema<'_> {
             .impls
             .extract_if(.., |(.., span)| span.file.is_library() == of_library)
             .collect();
-        let (waiting, impls): (Vec<_>, Vec<_>) = impls
-            .into_iter()
-            .partition(|(module, syntax, _)| self.await_header(*module, &syntax.owners));
+        let (waiting, impls): (Vec<_>, Vec<_>) =
+            impls.into_iter().partition(|(module, syntax, _)| {
+                self.awaits_type(*module, &syntax.owners)
+                    || syntax.trait_name.iter().any(|name| self.awaits_name(*module, name))
+            });
         self.pending.impls.extend(waiting);
         for (module, syntax, _) in &impls {
             for owner in syntax.owners.iter().filter(|owner| !owner.name.text.contains('.')) {
@@ -72,7 +74,11 @@ impl Sema<'_> {
             self.pending.operators.extract_if(.., is_due).collect::<Vec<_>>()
         {
             let types = syntax.left.iter().chain([&syntax.right, &syntax.result]);
-            if self.await_header(module, types.filter(|ty| ty.name.text != "self")) {
+            let is_method =
+                owner.is_some_and(|it| self.own_method(it, &syntax.target.text).is_some());
+            if self.awaits_type(module, types.filter(|ty| ty.name.text != "self"))
+                || (!is_method && self.awaits_name(module, &syntax.target))
+            {
                 self.pending.operators.push((module, owner, syntax));
             } else {
                 self.add_operator(TypeScope::new(module, owner), &syntax);
@@ -80,16 +86,24 @@ impl Sema<'_> {
         }
     }
 
-    /// Whether one of `types` is unknown, and an `#include` further down may yet declare it. The
-    /// test of a guard attaches members before the rest of its file is read.
-    fn await_header<'t>(
+    /// Whether one of `types` is unknown, and may yet be declared. The test of a guard attaches
+    /// members before the rest of its file is read, and the files that import that one.
+    fn awaits_type<'t>(
         &mut self,
         module: ModuleId,
         types: impl IntoIterator<Item = &'t ast::Type>,
     ) -> bool {
         let scope = TypeScope::new(module, None);
-        self.modules[self.modules.file_of(module)].is_including
+        self.is_being_read(module)
             && types.into_iter().any(|ty| self.type_named(scope, &ty.name.text).is_none())
+    }
+
+    fn awaits_name(&mut self, module: ModuleId, name: &ast::Name) -> bool {
+        self.is_being_read(module) && self.lookup_path(module, &name.text).is_err()
+    }
+
+    fn is_being_read(&self, module: ModuleId) -> bool {
+        self.modules[self.modules.file_of(module)].is_being_read
     }
 
     pub(super) fn add_members(&mut self, module: ModuleId, owner: Type, members: &ast::Members) {
@@ -233,7 +247,8 @@ impl Sema<'_> {
                 .all(|(parameter, operand)| self.is_assignable(operand, parameter.ty))
             && signature.result.is_none_or(|given| self.is_assignable(given, result));
         let is_same = |other: &&DeclaredOperator| {
-            (other.op, other.left, other.right) == (syntax.op, left, right)
+            (other.op, other.left.bare(), other.right.bare())
+                == (syntax.op, left.bare(), right.bare())
         };
         let error = match self.operators.iter().find(is_same) {
             Some(earlier) => Diagnostic::error(

@@ -105,18 +105,18 @@ impl Sema<'_> {
                 self.sources.add(SourceFile::new(name.to_owned(), text));
                 block
             }
-            None => self.parse_file(module, SourceFile::new(name.to_owned(), text)),
+            None => self.parse_file(file, SourceFile::new(name.to_owned(), text)),
         };
         self.modules.import_depth += 1;
+        self.modules[module].is_being_read = true;
         self.collect(module, &block.statements);
-        self.modules[module].is_including = false;
         self.load_children(module);
+        self.modules[module].is_being_read = false;
         self.modules.import_depth -= 1;
         self.modules.order.push(module);
     }
 
-    fn parse_file(&mut self, module: ModuleId, mut source: SourceFile) -> ast::Block {
-        let file = self.modules[module].file;
+    fn parse_file(&mut self, file: FileId, mut source: SourceFile) -> ast::Block {
         let lexed = lex(file, &source.text);
         let (block, errors) = parse(&lexed.tokens, Bodies::Parse);
         let found = [lexed.diagnostics, errors].concat();
@@ -128,7 +128,6 @@ impl Sema<'_> {
         self.modules.incomplete |= found.iter().any(Diagnostic::is_error);
         self.diagnostics.extend(found);
         if self.settings.target.is_native() && has_include(&lexed.tokens) {
-            self.modules[module].is_including = true;
             self.leave_without_key(file);
         }
         block

@@ -63,8 +63,8 @@ pub(crate) struct Module {
     statements: Vec<(ModuleId, Rc<ast::Stmt>)>,
     templates: FxHashMap<SmolStr, Rc<ast::Template>>,
     pub rules: Vec<Rule>,
-    /// For a file: whether it is still being read, and has an `#include`.
-    pub is_including: bool,
+    /// For one of the user's files: whether an import, a guard or a header may yet add names to it.
+    pub is_being_read: bool,
     /// The modules whose methods on built-in types it sees.
     visible: Option<Rc<FxHashSet<ModuleId>>>,
 }
@@ -143,7 +143,7 @@ impl Modules {
             statements: Vec::new(),
             templates: FxHashMap::default(),
             rules: Vec::new(),
-            is_including: false,
+            is_being_read: false,
             visible: None,
         });
         parent.into_iter().for_each(|parent| self.all[parent].inner.push(id));
@@ -178,18 +178,18 @@ impl Modules {
         self.by_name.get(name).copied()
     }
 
-    /// The user's other files that `file`, or a module in it, imports or has as children.
-    pub fn files_imported_by(&self, file: ModuleId) -> Vec<FileId> {
-        let (mut files, mut pending) = (Vec::new(), vec![file]);
+    /// The user's modules that `file`, or a module in it, imports or has as children.
+    pub fn imported_by(&self, file: ModuleId) -> Vec<&Module> {
+        let (mut imported, mut pending) = (Vec::new(), vec![file]);
         while let Some(module) = pending.pop() {
             let Module { imports, children, inner, .. } = &self[module];
             let targets = imports.iter().filter_map(|import| import.target);
             let children = children.iter().map(|(_, child)| *child);
-            files.extend(targets.chain(children).map(|target| self[target].file));
+            imported.extend(targets.chain(children).map(|target| &self[target]));
             pending.extend(inner);
         }
-        files.retain(|other| !other.is_library() && *other != self[file].file);
-        files
+        imported.retain(|other| !other.file.is_library());
+        imported
     }
 
     pub fn is_library(&self, module: ModuleId) -> bool {

@@ -125,8 +125,8 @@ impl<'a> Sema<'a> {
                 self.journal().into_iter().for_each(|journal| _ = journal.replayed.insert(id));
                 return;
             }
-            self.forget(id);
         }
+        self.forget(id);
         let may_keep = is_first && self.may_keep(id);
         self.start_trace(may_keep.then_some(id));
         self.check_until_settled(id);

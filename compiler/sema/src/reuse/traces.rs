@@ -29,6 +29,8 @@ pub(crate) enum Verb {
     RelyOn,
     MarkUnruly,
     FindMethods(SmolStr),
+    /// Only if there are some does the search for an operator load what a module sees.
+    AskForOperators,
     FindOperator(BinaryOp),
     FindStructsWith(SmolStr),
     UseImport(usize, SmolStr),
@@ -237,6 +239,9 @@ impl Sema<'_> {
                     answer.extend([Thing::Type(method.owner), Function(method.function)]);
                 }
             }
+            (Verb::AskForOperators, []) => {
+                answer.extend(self.operators.is_empty().then_some(Thing::Type(Type::Nil)))
+            }
             (&Verb::FindOperator(op), &[Module(module), Thing::Type(left), Thing::Type(right)]) => {
                 if let Some(found) = self.find_operator(module, op, left, right) {
                     answer.push(Function(found.function));
@@ -300,10 +305,12 @@ impl Sema<'_> {
         // Its result is inferred afresh, which is no news to those that have read it.
         let readers = self.take_readers(Inferred::Result(root));
         let result = std::mem::replace(&mut self.functions[root].inferred, Type::Never);
-        self.functions[root].progress = Progress::Checking;
+        // Its passes, which give it its place in the queue, are counted afresh too.
+        let function = &mut self.functions[root];
+        (function.progress, function.passes) = (Progress::Checking, 0);
         let holds = self.replay(root, trace);
-        (self.functions[root].inferred, self.functions[root].progress) =
-            (Type::Never, Progress::Stale);
+        let function = &mut self.functions[root];
+        (function.inferred, function.progress, function.passes) = (Type::Never, Progress::Stale, 0);
         self.take_readers(Inferred::Result(root));
         self.untraced(|sema| sema.check_until_settled(root));
         readers.into_iter().for_each(|reader| self.watch(Inferred::Result(root), reader));

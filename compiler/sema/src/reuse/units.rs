@@ -101,10 +101,18 @@ impl Sema<'_> {
         let Some(journal) = self.journal() else { return };
         journal.phase = Phase::Checking;
         let may_replay = journal.may_replay && !journal.has_given_up;
-        let with_imports = |&module: &ModuleId| {
-            (self.modules[module].file, self.modules.files_imported_by(module))
-        };
-        let imports: Imports = order.iter().map(with_imports).collect();
+        let mut imports = Imports::default();
+        for &module in order {
+            let (file, imported) = (self.modules[module].file, self.modules.imported_by(module));
+            // `use a` names the file `a.ny`, or a module `a` in it if that was loaded before.
+            let kinds: Vec<_> =
+                imported.iter().map(|it| (it.form as u8, it.file == file)).collect();
+            let others = imported.iter().map(|it| it.file).filter(|&other| other != file);
+            imports.insert(file, others.collect());
+            if let Some(Unit { contents: Some(contents), .. }) = self.unit(file) {
+                *contents = digest(&[contents, &encode(&kinds)]);
+            }
+        }
         let mut held = Vec::new();
         for &module in order {
             let file = self.modules[module].file;
