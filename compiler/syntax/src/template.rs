@@ -2,7 +2,7 @@
 
 use nytrix_base::{Code, Diagnostic, SmolStr, Span};
 
-use crate::ast::{Block, Expr, ExprKind, UnaryOp};
+use crate::ast::{Block, Expr, ExprKind, IntType, UnaryOp};
 use crate::{Bodies, Kind, Token, Tokens};
 
 /// What a parameter stands for.
@@ -10,7 +10,7 @@ use crate::{Bodies, Kind, Token, Tokens};
 pub enum Replacement {
     Name(SmolStr),
     Text(SmolStr),
-    Int(num_bigint::BigInt),
+    Int(num_bigint::BigInt, Option<IntType>),
     Bool(bool),
     /// The item of `comptime fields`: it is replaced together with a `.property`.
     Properties(Vec<(&'static str, Replacement)>),
@@ -22,10 +22,10 @@ impl Replacement {
         match &argument.kind {
             ExprKind::Name(name) => Some(Self::Name(name.text.clone())),
             ExprKind::Str(_) => argument.as_text().map(|text| Self::Text(text.into())),
-            ExprKind::Int(value, _) => Some(Self::Int(value.clone())),
+            ExprKind::Int(value, suffix) => Some(Self::Int(value.clone(), *suffix)),
             ExprKind::Bool(value) => Some(Self::Bool(*value)),
             ExprKind::Unary(UnaryOp::Negate, operand) => match &operand.kind {
-                ExprKind::Int(value, _) => Some(Self::Int(-value)),
+                ExprKind::Int(value, suffix) => Some(Self::Int(-value, *suffix)),
                 _ => None,
             },
             _ => None,
@@ -36,7 +36,7 @@ impl Replacement {
     fn text(&self) -> String {
         match self {
             Self::Name(text) | Self::Text(text) => text.to_string(),
-            Self::Int(value) => value.to_string(),
+            Self::Int(value, _) => value.to_string(),
             Self::Bool(value) => value.to_string(),
             Self::Properties(_) => String::new(),
         }
@@ -46,9 +46,13 @@ impl Replacement {
         let (kind, text) = match self {
             Self::Name(_) | Self::Properties(_) => (Kind::Name, self.text()),
             Self::Text(text) => {
-                (Kind::Str, format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"")))
+                let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('\r', "\\r");
+                (Kind::Str, format!("\"{escaped}\""))
             }
-            Self::Int(_) => (Kind::Number, self.text()),
+            Self::Int(_, None) => (Kind::Number, self.text()),
+            Self::Int(value, Some(IntType { signed, bits })) => {
+                (Kind::Number, format!("{value}{}{bits}", if *signed { 'i' } else { 'u' }))
+            }
             Self::Bool(value) => (if *value { Kind::True } else { Kind::False }, self.text()),
         };
         Token { kind, text: text.into(), substituted: true, ..original.clone() }

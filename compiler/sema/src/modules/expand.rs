@@ -5,7 +5,7 @@ use std::rc::Rc;
 use nytrix_base::{Code, Diagnostic, SmolStr, Span, closest, limits};
 use nytrix_syntax::Tokens;
 use nytrix_syntax::ast::{self, BinaryOp, ExprKind, StepKind, Stmt, StmtKind};
-use nytrix_syntax::template::{Replacement, instantiate, size_of_copy};
+use nytrix_syntax::template::{Replacement, generate, instantiate, size_of_copy};
 
 use super::{ModuleId, Rule};
 use crate::entities::Entity;
@@ -99,7 +99,10 @@ impl Sema<'_> {
                 } else {
                     return Vec::new();
                 };
-                arm.map(|index| &choice.arms[index].body).or(choice.otherwise.as_ref())
+                match arm.map(|index| &choice.arms[index]) {
+                    Some(arm) if binds_names(arm) => return only_arm(choice, arm),
+                    arm => arm.map(|arm| &arm.body).or(choice.otherwise.as_ref()),
+                }
             }
             _ => None,
         };
@@ -271,8 +274,8 @@ impl Sema<'_> {
                     ("name", Replacement::Text(field.name.text.clone())),
                     ("type", ty.clone()),
                     ("type_name", ty),
-                    ("offset", Replacement::Int(offset.into())),
-                    ("index", Replacement::Int(index.into())),
+                    ("offset", Replacement::Int(offset.into(), None)),
+                    ("index", Replacement::Int(index.into(), None)),
                 ])
             });
         Some(items.collect())
@@ -307,6 +310,11 @@ pub(crate) fn truth(constant: &Expr) -> Option<bool> {
         Float(value) | FloatLiteral(value) => *value != 0.0,
         Str(bytes) => !bytes.is_empty(),
         List(items) | Tuple(items) | Set(items) | Dict(items) => !items.is_empty(),
+        Runtime("bytes_literal", text) => truth(text.first()?)?,
+        Runtime("range_new", parts) => match [&parts[0].kind, &parts[1].kind, &parts[2].kind] {
+            [Int(start), Int(stop), Int(step)] => stop.cmp(start) == step.cmp(&0),
+            _ => true,
+        },
         _ => true,
     })
 }
@@ -321,6 +329,32 @@ fn arm_index(choice: &ast::Match) -> ast::Expr {
         .iter()
         .zip(0..)
         .map(|(arm, index)| ast::Arm { body: number(index), ..arm.clone() });
+    ordinary_match(choice, arms.collect(), number(-1))
+}
+
+fn binds_names(arm: &ast::Arm) -> bool {
+    let Some(ExprKind::Postfix(_, steps)) = arm.patterns.first().map(|it| &it.kind) else {
+        return false;
+    };
+    let Some(StepKind::Call(slots) | StepKind::Member(ast::Member { arguments: Some(slots), .. })) =
+        steps.last().map(|last| &last.kind)
+    else {
+        return false;
+    };
+    slots.iter().any(|slot| slot.value.as_name().is_some_and(|name| name.text != "_"))
+}
+
+/// The same `match` with just the arm that is known to run, for the sake of the names that it binds.
+fn only_arm(choice: &ast::Match, arm: &ast::Arm) -> Statements {
+    // This is never reached, and adds nothing to the type of the result.
+    let (endless, _) = generate("while true {}", choice.subject.span);
+    let arms = vec![ast::Arm { guard: None, ..arm.clone() }];
+    ast::Block::of(ordinary_match(choice, arms, endless)).statements
+}
+
+/// A `match` on the subject of `choice` that compiles all its arms.
+fn ordinary_match(choice: &ast::Match, arms: Vec<ast::Arm>, otherwise: ast::Block) -> ast::Expr {
+    let span = choice.subject.span;
     let subject = match &choice.subject.without_parentheses().kind {
         // A branch that is always taken runs the block without making this a choice of its own.
         ExprKind::Comptime(block) => {
@@ -332,11 +366,8 @@ fn arm_index(choice: &ast::Match) -> ast::Expr {
         }
         other => other.clone(),
     };
-    let choice = ast::Match {
-        subject: ast::Expr { span, kind: subject },
-        arms: arms.collect(),
-        otherwise: Some(number(-1)),
-    };
+    let choice =
+        ast::Match { subject: ast::Expr { span, kind: subject }, arms, otherwise: Some(otherwise) };
     ast::Expr { span, kind: ExprKind::Match(Rc::new(choice)) }
 }
 

@@ -74,7 +74,7 @@ pub(super) fn number(input: &mut Input, negated: bool) -> Parsed<Expr> {
     let token = input.here();
     // Only a template can put a sign in the token.
     let digits = token.text.trim_start_matches('-');
-    let mut expr = match literal::number(digits, negated) {
+    let mut expr = match literal::number(digits, negated || digits.len() < token.text.len()) {
         Ok(kind) => Expr { span: input.take().span, kind },
         Err(reason) => {
             return input.fail(Diagnostic::error(Code::MalformedLiteral, token.span, reason));
