@@ -247,7 +247,7 @@ pub struct DeclaredOperator {
     pub left: Type,
     pub right: Type,
     pub function: FunctionId,
-    pub(crate) result: Type,
+    pub result: Type,
     pub(crate) span: Span,
 }
 

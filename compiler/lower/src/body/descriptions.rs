@@ -118,7 +118,7 @@ impl Body<'_, '_, '_> {
         }
     }
 
-    /// The most specific declaration comes first.
+    /// The most specific declaration comes first, but one that would cut a number down comes last.
     fn declared_operator(&mut self) {
         let (symbol, left, right) =
             (self.param(0, Type::INT), self.param(1, Type::Any), self.param(2, Type::Any));
@@ -129,7 +129,8 @@ impl Body<'_, '_, '_> {
                 && !types.iter().any(|ty| matches!(ty, Type::Brand(_) | Type::Nullable(_)))
         });
         sort_by_key(&mut operators, |operator| {
-            [operator.left, operator.right].map(|ty| (ty == Type::Any, ty.is_dynamic()))
+            let rank = |ty: Type| (ty.bare() != ty.kind(), ty == Type::Any, ty.is_dynamic());
+            [operator.left, operator.right].map(rank)
         });
         for operator in operators {
             let next = self.ir.add_block();
@@ -139,7 +140,9 @@ impl Body<'_, '_, '_> {
                 self.ir.block = matched;
             }
             self.return_if_equal(symbol, operator.op as u64, |body| {
-                body.call_function(operator.function, None, &[left, right])
+                let result = body.call_function(operator.function, None, &[left, right]);
+                let untyped = body.convert(result, Type::Any);
+                body.convert(untyped, operator.result)
             });
             self.ir.enter(next);
         }
