@@ -24,13 +24,15 @@ fn encode_word(Text out, int word) {
    text_memory(out, buffer, 8)
 }
 
+fn refuse_encoding() never {
+   panic_with_text(
+      "a function, a pointer, a builder or a task cannot be a constant, or be given to the host",
+   )
+}
+
 fn encode_value(Text out, any value, int depth) {
    if depth > DEEPEST_ENCODED { panic_with_text("the value is nested too deeply, or holds itself") }
-   if is_function(value) || is_ptr(value) || is_kwarg(value) {
-      panic_with_text(
-         "a function, a pointer or a task cannot be a constant, or be given to the host",
-      )
-   }
+   if is_ptr(value) { refuse_encoding() }
    if is_nil(value) {
       encode_word(out, KIND_NIL)
    } elif is_bool(value) {
@@ -58,14 +60,12 @@ fn encode_contents(Text out, any object, int depth) {
       encode_word(out, bytes_size(as_bytes(object)))
       text_memory(out, bytes_data(as_bytes(object)), bytes_size(as_bytes(object)))
    } elif is_range(object) {
-      encode_word(out, range_start(as_range(object)))
-      encode_word(out, range_stop(as_range(object)))
-      encode_word(out, range_step(as_range(object)))
+      encode_range(out, as_range(object))
    } elif is_record(object) {
       def int fields = record_size(object) < 0 ? 0 : record_size(object)
       encode_word(out, fields)
       for(mut at = 0 at < fields ++at){ encode_value(out, record_field(object, at), depth) }
-   } else {
+   } elif is_list_or_tuple(object) || is_set(object) || is_dict(object) {
       def any items = iteration_source(object)
       encode_word(out, iteration_len(items) * (is_dict(object) ? 2 : 1))
       for(mut at = 0 at < iteration_len(items) ++at){
@@ -73,7 +73,21 @@ fn encode_contents(Text out, any object, int depth) {
          encode_value(out, item, depth)
          if is_dict(object) { encode_value(out, dict_get(as_dict(object), item, nil), depth) }
       }
+   } else {
+      refuse_encoding()
    }
+}
+
+fn encode_range(Text out, range r) {
+   ;; Its `stop` has wrapped.
+   if r.count != step_count(r.start, r.stop, r.step) {
+      panic_with_text(
+         "a range through the largest int cannot be a constant, or be given to the host",
+      )
+   }
+   encode_word(out, r.start)
+   encode_word(out, r.stop)
+   encode_word(out, r.step)
 }
 
 ;; The bytes that are still to be decoded.

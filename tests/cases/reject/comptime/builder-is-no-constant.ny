@@ -1,0 +1,3 @@
+use std.core.str
+def text = comptime { Builder() } ;; error: builder
+print(text)
