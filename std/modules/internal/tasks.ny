@@ -53,7 +53,7 @@ fn _finish(_Job job) any {
    if rt.has_lock() {
       while job.state == _RUNNING && job.outcome != rt.this_thread() && rt.wait_on(job, false) {}
    }
-   if job.state == _RUNNING { panic("deadlock: the awaited task is itself waiting for this one") }
+   if job.state == _RUNNING { panic("deadlock: the awaited task can only go on after this one") }
    if job.state == _PANICKED { panic(job.outcome) }
    def ?fnptr delay = job.delay
    if delay != nil { delay() }
