@@ -3,7 +3,10 @@
 @inline
 fn equals_nil(any value) bool { is_nil(value) || (is_ptr(value) && !as_ptr(value)) }
 
-fn exit_status(any result) int { is_int(result) ? as_int(result) : 0 }
+fn exit_status(any result) int {
+   if is_err(result) { unwrap_failed(record_field(result, 0)) }
+   is_int(result) ? as_int(result) : 0
+}
 
 @inline
 fn range_end(any end) int {

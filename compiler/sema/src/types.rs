@@ -9,7 +9,7 @@ use crate::entities::RecordId;
 
 /// An interned list of types.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Types(u32);
+pub struct Types(pub(crate) u32);
 
 impl Types {
     /// No arguments. A missing argument is `any`, so this is also `list<any>` or `dict<any, any>`.

@@ -80,6 +80,10 @@ impl Checker<'_, '_> {
             StepKind::Index(index) => {
                 let mut index = self.expression(index);
                 if assign.op.is_some() {
+                    // The key that is read must be the one that is stored.
+                    if let dict @ Type::Dict(_) = self.sema.without_nil(target.ty) {
+                        index = self.coerce_stored(index, self.sema.argument(dict, 0));
+                    }
                     index = self.temporary(index, before);
                 }
                 let value = self.new_value(assign, span, |checker| {

@@ -1,10 +1,8 @@
 //! Branches, `try`, `defer` and jumps.
 
-use std::rc::Rc;
-
 use nytrix_base::{Code, Diagnostic, SmolStr, Span};
 use nytrix_syntax::ast;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
 use super::coercion::allowing_missing;
 use super::facts::Branches;
@@ -17,9 +15,8 @@ use crate::{RecordId, Type};
 #[derive(Default)]
 pub(super) struct Jumps {
     pub loops: Vec<LoopExits>,
-    /// Those in sight, each with how many have its name.
-    labels: FxHashMap<SmolStr, usize>,
-    in_defer: bool,
+    /// What the code is a part of, if no jump may leave that.
+    enclosure: Option<&'static str>,
 }
 
 /// How the passes of a loop end.
@@ -106,15 +103,29 @@ impl Checker<'_, '_> {
 
     #[inline(never)]
     pub(super) fn defer(&mut self, span: Span, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
-        let jumps =
-            std::mem::replace(&mut self.frame.jumps, Jumps { in_defer: true, ..Jumps::default() });
-        let body = self.at_any_later_time(body);
-        self.frame.jumps = jumps;
+        let body = self.enclosed("a `defer` block", |checker| checker.at_any_later_time(body));
         Expr::new(Type::Nil, span, ExprKind::Defer(Box::new(body)))
     }
 
-    fn leaves_defer(&mut self, word: &str, span: Span) -> Expr {
-        self.error(Code::InvalidJump, span, format!("`{word}` cannot leave a `defer` block"))
+    /// Checks code that no jump may leave.
+    pub(super) fn enclosed(
+        &mut self,
+        enclosure: &'static str,
+        check: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
+        let inner = Jumps { enclosure: Some(enclosure), ..Jumps::default() };
+        let outer = std::mem::replace(&mut self.frame.jumps, inner);
+        let earlier_gotos = self.frame.stray_gotos.len();
+        let checked = check(self);
+        self.frame.jumps = outer;
+        for label in self.frame.stray_gotos.split_off(earlier_gotos) {
+            self.leaves(enclosure, "goto", label.span);
+        }
+        checked
+    }
+
+    fn leaves(&mut self, enclosure: &str, word: &str, span: Span) -> Expr {
+        self.error(Code::InvalidJump, span, format!("`{word}` cannot leave {enclosure}"))
     }
 
     #[inline(never)]
@@ -124,8 +135,8 @@ impl Checker<'_, '_> {
     }
 
     fn return_value(&mut self, mut value: Expr, word: &str, span: Span) -> Expr {
-        if self.frame.jumps.in_defer {
-            return self.leaves_defer(word, span);
+        if let Some(enclosure) = self.frame.jumps.enclosure {
+            return self.leaves(enclosure, word, span);
         }
         if self.is_top_level() && self.sema.modules[self.sema.modules.entry].is_input {
             let finished = Expr::int(crate::Sema::INPUT_FINISHED.into(), span);
@@ -172,7 +183,9 @@ impl Checker<'_, '_> {
         match self.frame.jumps.loops.last_mut() {
             Some(exits) if is_break => exits.breaks = true,
             Some(exits) => exits.continues.add(self.flow.facts.clone(), &Expr::nil(span)),
-            None if self.frame.jumps.in_defer => return self.leaves_defer(word, span),
+            None if let Some(enclosure) = self.frame.jumps.enclosure => {
+                return self.leaves(enclosure, word, span);
+            }
             None => {
                 return self.error(
                     Code::MisplacedStatement,
@@ -184,15 +197,21 @@ impl Checker<'_, '_> {
         Expr::new(Type::Never, span, jump)
     }
 
-    /// Lets `goto` see the labels among `statements`, or no longer.
+    /// At the end of a block, whose `goto`s are the strays from `first` on. Only now are all its
+    /// labels known, since a guard or a template may have added some.
     #[inline(never)]
-    pub(super) fn show_labels(&mut self, statements: &[Rc<ast::Stmt>], are_shown: bool) {
-        for statement in statements {
-            if let ast::StmtKind::Label(label) = &statement.kind {
-                let count = self.frame.jumps.labels.entry(label.text.clone()).or_default();
-                *count = if are_shown { *count + 1 } else { *count - 1 };
-            }
+    pub(super) fn settle_gotos(&mut self, first: usize, statements: &[Expr]) {
+        let mut gotos = self.frame.stray_gotos.split_off(first);
+        if gotos.is_empty() {
+            return;
         }
+        let labels = statements.iter().filter_map(|statement| match &statement.kind {
+            ExprKind::Label(label) => Some(label.clone()),
+            _ => None,
+        });
+        let labels: FxHashSet<SmolStr> = labels.collect();
+        gotos.retain(|goto| !labels.contains(&goto.text));
+        self.frame.stray_gotos.append(&mut gotos);
     }
 
     #[inline(never)]
@@ -218,12 +237,7 @@ impl Checker<'_, '_> {
 
     #[inline(never)]
     pub(super) fn goto(&mut self, label: &ast::Name) -> Expr {
-        if self.frame.jumps.labels.get(&label.text).is_none_or(|&count| count == 0) {
-            if self.frame.jumps.in_defer {
-                return self.leaves_defer("goto", label.span);
-            }
-            self.frame.stray_gotos.push(label.clone());
-        }
+        self.frame.stray_gotos.push(label.clone());
         Expr::new(Type::Never, label.span, ExprKind::Goto(label.text.clone()))
     }
 

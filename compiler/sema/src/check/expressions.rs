@@ -184,8 +184,8 @@ impl Checker<'_, '_> {
         let mut arguments = self.arguments(written);
         let callee = match callee {
             Callee::Head(head) => self.value(head, operand.span),
-            Callee::Method(receiver, name) => {
-                let caller = self.method_caller(name, written);
+            Callee::Method(receiver, member) => {
+                let caller = self.method_caller(receiver.ty, member, written);
                 arguments.iter_mut().for_each(|argument| argument.name = None);
                 arguments.insert(0, receiver.into());
                 caller
@@ -201,8 +201,13 @@ impl Checker<'_, '_> {
         )
     }
 
-    /// A closure that calls the method `name` of its first argument with the others.
-    fn method_caller(&mut self, name: &ast::Name, arguments: &[ast::Argument]) -> Expr {
+    /// A closure that calls a method of its first argument, which is a `ty`, with the others.
+    fn method_caller(
+        &mut self,
+        ty: Type,
+        member: &ast::Member,
+        arguments: &[ast::Argument],
+    ) -> Expr {
         let keyword = |argument: &ast::Argument| {
             argument.name.as_ref().map_or(String::new(), |name| format!("{name} = "))
         };
@@ -212,10 +217,12 @@ impl Checker<'_, '_> {
             .zip(0..)
             .map(|(argument, index)| format!("{}a{index}, ", keyword(argument)))
             .collect();
-        self.generated(
-            format!("fn(receiver{parameters}) {{ receiver.{name}({passed}) }}"),
-            name.span,
-        )
+        let (dot, name) = (if member.optional { "?." } else { "." }, &member.name);
+        let call = format!("{FORWARDED}(receiver){dot}{name}({passed})");
+        // A template may put receivers of several types in one place.
+        let identity = self.sema.intern(&[ty]).0;
+        let source = format!("fn(receiver{parameters}) {{ {call} }} ;; {identity}");
+        self.generated(source, Head::Conversion(ty), name.span)
     }
 
     /// A closure that passes its arguments on to `callee`. `identity` tells apart the callees that
@@ -228,21 +235,19 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Expr {
         let parameters: String = (0..count).map(|index| format!("a{index}, ")).collect();
-        self.forwarded = Some(callee);
-        let closure = self.generated(
-            format!("fn({parameters}) {{ {FORWARDED}({parameters}) }} ;; {identity}"),
-            span,
-        );
-        self.forwarded = None;
-        closure
+        let source = format!("fn({parameters}) {{ {FORWARDED}({parameters}) }} ;; {identity}");
+        self.generated(source, callee, span)
     }
 
-    fn generated(&mut self, source: String, span: Span) -> Expr {
+    fn generated(&mut self, source: String, forwarded: Head, span: Span) -> Expr {
         let parse =
             |(source, span): &(String, Span)| nytrix_syntax::template::generate(source, *span).0;
         let block =
             self.sema.memo.generated.entry((source, span)).or_insert_with_key(parse).clone();
-        self.block(&block)
+        self.forwarded = Some(forwarded);
+        let closure = self.block(&block);
+        self.forwarded = None;
+        closure
     }
 
     /// Calls a function of the library that a form of the language stands for.

@@ -11,7 +11,7 @@ use crate::entities::Entity;
 use crate::infer::Inferred;
 use crate::modules::Form;
 use crate::tree::{Body, Expr, ExprKind};
-use crate::{Function, FunctionId, LocalId, Role, Sema, Type};
+use crate::{Function, FunctionId, LocalId, RecordId, Role, Sema, Type};
 
 /// One pass over `root`.
 pub(crate) fn function(sema: &mut Sema, root: FunctionId) {
@@ -81,9 +81,9 @@ impl Checker<'_, '_> {
         self.scopes.open();
         let (mut parameters, mut defaults) = (Vec::new(), Vec::new());
         for (written, parameter) in syntax.parameters.iter().zip(&signature.parameters) {
-            defaults.push(
-                written.default.as_ref().map(|default| self.expression_as(default, parameter.ty)),
-            );
+            defaults.push(written.default.as_ref().map(|default| {
+                self.enclosed("a default", |checker| checker.expression_as(default, parameter.ty))
+            }));
             let local = self.declare(
                 &written.name,
                 Declaration { ty: Some(parameter.ty), mutable: true, warns_if_unused: false },
@@ -133,7 +133,7 @@ impl Checker<'_, '_> {
 
     /// The function for a lambda or a local `fn`: the same one in each pass.
     pub(super) fn nested_function(&mut self, syntax: &Rc<ast::Function>) -> FunctionId {
-        let key = (node(&**syntax), self.root);
+        let key = (node(&**syntax), self.frame.function);
         if let Some(&known) = self.sema.memo.closures.get(&key) {
             return known;
         }
@@ -254,7 +254,7 @@ impl Checker<'_, '_> {
         let span = value.span;
         match value.ty {
             Type::Int(_) | Type::Constants(_) | Type::Never => value.convert(Type::INT),
-            Type::Any | Type::Nullable(_) | Type::Group(_) => {
+            Type::Any | Type::Nullable(_) | Type::Group(_) | Type::Record(RecordId::RESULT, _) => {
                 Expr::runtime("exit_status", vec![value], Type::INT, span)
             }
             _ => Expr::int(0, span).after(vec![value]),

@@ -51,6 +51,7 @@ fn node<T>(syntax: &T) -> Node {
 
 #[derive(Default)]
 pub(crate) struct Memo {
+    /// With the innermost function, since a field's default is checked in each that needs it.
     locals: FxHashMap<(Node, FunctionId), LocalId>,
     closures: FxHashMap<(Node, FunctionId), FunctionId>,
     expansions: FxHashMap<Node, Option<Rc<[Rc<ast::Stmt>]>>>,
@@ -98,7 +99,7 @@ struct Frame {
     returned: Type,
     captures: Vec<LocalId>,
     jumps: control::Jumps,
-    /// Every label so far, and each `goto` that could not see its label.
+    /// Every label so far, and each `goto` whose label no block around it has had yet.
     labels: FxHashMap<SmolStr, Span>,
     stray_gotos: Vec<ast::Name>,
 }

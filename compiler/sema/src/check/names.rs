@@ -95,7 +95,7 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn declare(&mut self, name: &ast::Name, declaration: Declaration) -> LocalId {
-        let key = (node(name), self.root);
+        let key = (node(name), self.frame.function);
         let known = self.sema.memo.locals.get(&key).copied();
         let id = known.unwrap_or_else(|| self.new_temporary(Type::Never, name.span));
         self.sema.memo.locals.insert(key, id);
@@ -244,7 +244,7 @@ impl Checker<'_, '_> {
             return self.error(Code::Limit, expr.span, "this default needs itself");
         }
         let outer = (std::mem::replace(&mut self.module, module), std::mem::take(&mut self.scopes));
-        let value = self.scoped(|checker| checker.expression(expr));
+        let value = self.scoped(|it| it.enclosed("a default", |checker| checker.expression(expr)));
         (self.module, self.scopes) = outer;
         value
     }
@@ -265,9 +265,18 @@ impl Checker<'_, '_> {
     }
 
     pub(super) fn is_variable(&mut self, name: &str) -> bool {
-        self.scopes.find(name).is_some()
-            || self.outer_local(name).is_some()
-            || matches!(self.lookup(name), Ok(Entity::Global(_)))
+        self.is_local(name) || matches!(self.lookup(name), Ok(Entity::Global(_)))
+    }
+
+    /// A constant that comes along with a module of `std` hides no alias.
+    pub(super) fn is_programs_variable(&mut self, name: &str) -> bool {
+        self.is_local(name)
+            || matches!(self.lookup(name), Ok(global @ Entity::Global(_))
+                if self.in_library() || self.sema.is_programs_own(global))
+    }
+
+    fn is_local(&self, name: &str) -> bool {
+        self.scopes.find(name).is_some() || self.outer_local(name).is_some()
     }
 
     /// In `comptime`, a local of the function around it, with its value if that is constant.

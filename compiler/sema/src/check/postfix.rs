@@ -27,12 +27,14 @@ pub(super) enum Head {
     /// With the number of its parameters.
     TraitFunction(ast::Name, usize),
     Builtin(Builtin, ast::Name),
+    /// In a closure that the checker wrote, what gives an untyped parameter its type back.
+    Conversion(Type),
 }
 
 /// What a call that is taken apart calls.
 pub(super) enum Callee<'e> {
     Head(Head),
-    Method(Expr, &'e ast::Name),
+    Method(Expr, &'e ast::Member),
 }
 
 impl Checker<'_, '_> {
@@ -86,7 +88,7 @@ impl Checker<'_, '_> {
     }
 
     fn start(&mut self, name: &ast::Name, next: Option<&StepKind>) -> Head {
-        if matches!(next, Some(StepKind::Member(_))) && !self.is_variable(&name.text) {
+        if matches!(next, Some(StepKind::Member(_))) && !self.is_programs_variable(&name.text) {
             if let Some(module) = self.sema.find_alias(self.module, &name.text) {
                 self.sema.note_module(name, module);
                 return Head::Module(module, name.text.clone());
@@ -153,14 +155,7 @@ impl Checker<'_, '_> {
     #[inline(never)]
     fn step_on_value(&mut self, value: Expr, step: &StepKind, span: Span) -> Expr {
         match step {
-            StepKind::Member(member) if member.optional => {
-                self.optional_member(value, member, span)
-            }
-            StepKind::Member(member) => {
-                let arguments =
-                    member.arguments.as_ref().map(|arguments| self.arguments(arguments));
-                self.member(value, &member.name, arguments, span)
-            }
+            StepKind::Member(member) => self.written_member(value, member, None, span),
             StepKind::Index(index) => {
                 let index = self.expression(index);
                 self.index(value, index, span)
@@ -281,7 +276,7 @@ impl Checker<'_, '_> {
                 ("a type", "to pass its constructor, wrap it in a function: `fn(x) { T(x) }`")
             }
             Head::Module(..) => ("a module", "name one of its members after a dot"),
-            Head::Builtin(..) => {
+            Head::Builtin(..) | Head::Conversion(_) => {
                 ("a form that must be called", "wrap it in a function: `fn(x) { f(x) }`")
             }
         };
@@ -317,7 +312,7 @@ impl Checker<'_, '_> {
             }
             (head, Some(StepKind::Member(member))) => {
                 let receiver = self.value(head, call.span).after(before);
-                return (Callee::Method(receiver, &member.name), arguments);
+                return (Callee::Method(receiver, member), arguments);
             }
             (Head::Value(value), _) => Head::Value(value.after(before)),
             (head, _) => head,
@@ -351,27 +346,50 @@ impl Checker<'_, '_> {
                 self.call_written(head, Some(input), arguments, span)
             }
             Callee::Head(head) => self.call_written(head, Some(input), arguments, span),
-            Callee::Method(receiver, name) => {
+            Callee::Method(receiver, member) => {
                 let input = self.temporary(input, &mut before);
-                let arguments =
-                    [input.into()].into_iter().chain(self.arguments(arguments)).collect();
-                self.member(receiver, name, Some(arguments), span)
+                self.written_member(receiver, member, Some(input), span)
             }
         };
         call.after(before)
     }
 
+    /// `first` goes before the arguments that are written.
+    fn written_member(
+        &mut self,
+        receiver: Expr,
+        member: &ast::Member,
+        first: Option<Expr>,
+        span: Span,
+    ) -> Expr {
+        let access = |checker: &mut Self, receiver| {
+            let mut arguments = member.arguments.as_ref().map(|written| checker.arguments(written));
+            if let Some(first) = first {
+                arguments.get_or_insert_default().insert(0, first.into());
+            }
+            checker.member(receiver, &member.name, arguments, span)
+        };
+        if member.optional {
+            self.unless_nil(receiver, span, access)
+        } else {
+            access(self, receiver)
+        }
+    }
+
     /// `a?.name` and `a?.name(arguments)`.
-    fn optional_member(&mut self, receiver: Expr, member: &ast::Member, span: Span) -> Expr {
+    #[inline(never)]
+    fn unless_nil(
+        &mut self,
+        receiver: Expr,
+        span: Span,
+        access: impl FnOnce(&mut Self, Expr) -> Expr,
+    ) -> Expr {
         let (mut before, mut flow) = (Vec::new(), Branches::default());
         self.note_nil_test(&receiver);
         let present = self.sema.without_nil(receiver.ty);
         let receiver = self.temporary(allowing_missing(receiver), &mut before);
         let test = self.is_nil(receiver.clone()).not();
-        let value = self.guarded(&test, &mut flow, |checker| {
-            let arguments = member.arguments.as_ref().map(|arguments| checker.arguments(arguments));
-            checker.member(receiver.convert(present), &member.name, arguments, span)
-        });
+        let value = self.guarded(&test, &mut flow, |it| access(it, receiver.convert(present)));
         self.merge(flow, &test);
         let ty = if value.ty.is_pointer() || value.ty == Type::Never {
             Type::Any

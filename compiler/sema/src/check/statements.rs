@@ -20,10 +20,10 @@ impl Checker<'_, '_> {
         statements: &[Rc<ast::Stmt>],
         span: nytrix_base::Span,
     ) -> Expr {
-        self.show_labels(statements, true);
+        let earlier_gotos = self.frame.stray_gotos.len();
         let mut checked = Vec::new();
         self.statements(statements, &mut checked);
-        self.show_labels(statements, false);
+        self.settle_gotos(earlier_gotos, &checked);
         Expr::block(checked, span)
     }
 

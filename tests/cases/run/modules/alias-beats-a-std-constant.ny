@@ -1,0 +1,2 @@
+use std.math as E
+print(E.sqrt(4.0), E.floor(E))
