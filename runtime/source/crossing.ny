@@ -10,8 +10,9 @@ fn write_comptime_result(any value) int {
    0
 }
 
-fn block_of(any value) ptr {
-   def str encoded = encode(value)
+fn block_of(any value) ptr { block_holding(encode(value)) }
+
+fn block_holding(str encoded) ptr {
    def ptr block = raw_allocate(str_size(encoded))
    if !block { out_of_memory() }
    copy_memory(block, str_data(encoded), str_size(encoded))
@@ -22,6 +23,10 @@ fn value_in(ptr block) any {
    if !block { malformed_encoding() }
    defer { raw_free(block) }
    decode_value(Encoded(block, raw_size(block)), 0)
+}
+
+fn refuse_argument(any value, str name, str wanted) never {
+   panic_with_text(f"`{name}` must be of the type {wanted}, and is a {type_name(value)}")
 }
 
 ;; The panic that ended the latest call of an export, and what the running host function threw.

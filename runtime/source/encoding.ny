@@ -65,16 +65,26 @@ fn encode_contents(Text out, any object, int depth) {
       def int fields = record_size(object) < 0 ? 0 : record_size(object)
       encode_word(out, fields)
       for(mut at = 0 at < fields ++at){ encode_value(out, record_field(object, at), depth) }
-   } elif is_list_or_tuple(object) || is_set(object) || is_dict(object) {
+   } elif is_dict(object) {
+      encode_entries(out, as_dict(object), depth)
+   } elif is_list_or_tuple(object) || is_set(object) {
       def any items = iteration_source(object)
-      encode_word(out, iteration_len(items) * (is_dict(object) ? 2 : 1))
+      encode_word(out, iteration_len(items))
       for(mut at = 0 at < iteration_len(items) ++at){
-         def any item = iteration_item(items, at)
-         encode_value(out, item, depth)
-         if is_dict(object) { encode_value(out, dict_get(as_dict(object), item, nil), depth) }
+         encode_value(out, iteration_item(items, at), depth)
       }
    } else {
       refuse_encoding()
+   }
+}
+
+;; No key is looked up: `nan`, or a list that has changed, would not be found.
+fn encode_entries(Text out, dict d, int depth) {
+   encode_word(out, dict_len(d) * 2)
+   for(mut entry = 0 entry < dict_end(d) ++entry){
+      if !dict_is_live(d, entry) { continue }
+      encode_value(out, dict_key_at(d, entry), depth)
+      encode_value(out, dict_value_at(d, entry), depth)
    }
 }
 
@@ -132,7 +142,7 @@ fn decode_integer(str digits) any {
       if !less_unsigned(str_byte(digits, at) - CHAR_ZERO, 10) { malformed_encoding() }
    }
    def bigint magnitude = bigint_parse(str_span(digits, start, str_size(digits)), 10)
-   bigint_narrow(start == 1 ? bigint_negate(magnitude) : magnitude)
+   start == 1 ? bigint_negate(magnitude) : magnitude
 }
 
 fn assemble(int kind, list items) any {

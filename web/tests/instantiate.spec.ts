@@ -25,7 +25,8 @@ function thrownBy(action: () => unknown): unknown {
 }
 
 const TYPES = `struct Point { int x, f64 y }
-enum Shape { Dot(Point at), Blank }`;
+enum Shape { Dot(Point at), Blank }
+enum Maybe<T> { Just(T item), Nothing }`;
 
 /** A type, a value of it, and the text that Nytrix gives that value. */
 const ROUND_TRIPS: [string, unknown, string][] = [
@@ -39,6 +40,9 @@ const ROUND_TRIPS: [string, unknown, string][] = [
   ["?int", null, "nil"],
   ["list<f64>", [1, 2.5], "[1, 2.5]"],
   ["list<u64>", [1, 2n ** 63n], "[1, 9223372036854775808]"],
+  ["list<bigint>", [1n], "[1]"],
+  ["dict<f64, int>", new Map([[Number.NaN, 5]]), "{nan: 5}"],
+  ["Maybe<Point>", { $variant: "Just", item: { x: 1, y: 2 } }, "Maybe.Just(Point(1, 2))"],
   ["?u64", 2n ** 64n - 1n, "18446744073709551615"],
   ["dict<int, list<bool>>", new Map([[1, [true]]]), "{1: [true]}"],
   ["set<int>", new Set([3, 1]), "{3, 1}"],
@@ -78,6 +82,26 @@ test("a tuple's lone argument is the type of every item", async () => {
   const f = await load("fn f(tuple<f64> all) { def any untyped = all  type(untyped[1]) }");
   expect(f([1, 2])).toBe("float");
   expect(() => f([1, "a"])).toThrow("all[1] must be a number");
+});
+
+test("what does not fit is named: a type argument, a tuple's length, a group, a char", async () => {
+  const f = await load(`${TYPES}\nfn f(Maybe<u8> m, tuple<int, str> t, number n, char c) { 1 }`);
+  const just = (item: number) => ({ $variant: "Just", item });
+  expect(f(just(1), [1, "a"], 1.5, "é")).toBe(1);
+  expect(() => f(just(300), [1, "a"], 1, "a")).toThrow("m.item must be within the range of u8");
+  expect(() => f(just(1), [1], 1, "a")).toThrow("t must be an array of 2");
+  expect(() => f(just(1), [1, "a"], "1", "a")).toThrow("`n` must be of the type number");
+  expect(() => f(just(1), [1, "a"], 1, "ab")).toThrow("`c` must be of the type char");
+});
+
+test("types that share a name stay apart", async () => {
+  const main = `module m(f)\nuse other as o\nstruct P { int u }\nstruct nullable { int w }
+    fn f(P own, o.P theirs, nullable odd) { own.u + len(theirs.v) + odd.w }`;
+  const files = { "main.ny": main, "other.ny": "struct P { str v }" };
+  const { wasm = new Uint8Array(), dts } = await compile({ files, entry: "main.ny" });
+  const { exports } = await instantiate<Exports>(wasm);
+  expect(exports.f({ u: 1 }, { v: "ab" }, { w: 4 })).toBe(7);
+  expect(dts).toContain('own: Types["P"], theirs: Types["P#2"]');
 });
 
 test("a range crosses", async () => {

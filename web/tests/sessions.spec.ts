@@ -140,6 +140,24 @@ test("a formula has declarations, and no value comes from a prototype", async ()
   expect(() => session.run({ rate: 1 })).toThrow("`valueOf` has no value");
 });
 
+test("undefined is nil where it is given", async () => {
+  const session = await start("x ?? 7", { x: "?int" });
+  expect(session.run({ x: undefined })).toBe(7);
+  expect(() => session.run({})).toThrow("`x` has no value");
+});
+
+test("a call that fails among its arguments leaves none of them behind", async () => {
+  const limits = { maxMemoryBytes: 16 << 20, host: { h() {} } };
+  const source = 'extern "host" { fn h(any a, any b) }\ntry { h(x, fn() { 1 }) } catch _ { 0 }';
+  const caller = await start(source, { x: "bytes" }, limits);
+  for (let run = 0; run < 100; run++) expect(caller.run({ x: new Uint8Array(500_000) })).toBe(0);
+
+  const taker = await start("len(a) + len(b)", { a: "bytes", b: "bytes" }, limits);
+  const [a, b] = [new Uint8Array(1), new Uint8Array(32 << 20)];
+  expect(() => taker.run({ a, b })).toThrow("it ran out of memory");
+  expect(() => taker.run({ a, b: a })).toThrow("has stopped");
+});
+
 test("evaluate infers the declaration", async () => {
   expect(await evaluate("a / b", { a: 7, b: 2 })).toBe(3);
   expect(await evaluate("a / b", { a: 7.5, b: 2 })).toBe(3.75);

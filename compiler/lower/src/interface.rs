@@ -1,8 +1,10 @@
 //! What a module shows its host besides `main`, as `docs/wasm-interface.md` describes it.
 
+use nytrix_base::sort_by_key;
 use nytrix_nyir::Module;
 use nytrix_nyir::object::Kinds;
 use nytrix_sema::{FunctionId, RecordId, RecordKind, Role, Type};
+use rustc_hash::FxHashMap;
 
 use crate::Lowerer;
 use crate::description::{Description, Signature, Slot, array, quoted, slots};
@@ -74,6 +76,7 @@ impl Lowerer<'_, '_> {
         if linked.exports.is_empty() {
             return Description::default();
         }
+        self.name_records();
         let mut functions = Vec::new();
         for (name, function) in self.sema.exports() {
             functions.push(self.describe_function(&name, function));
@@ -104,6 +107,33 @@ impl Lowerer<'_, '_> {
         Description { functions, formula, tables }
     }
 
+    /// A host knows a record by its name. Where some share one, the earliest file's keeps it.
+    fn name_records(&mut self) {
+        let mut records: Vec<_> = self.records.0.iter().map(|&(record, _)| record).collect();
+        records.retain(|&record| record != RecordId::RESULT);
+        sort_by_key(&mut records, |&record| {
+            let file = self.sema.records[record].span.file;
+            (file.is_library(), file.index(), record.as_u32())
+        });
+        records.dedup();
+        let mut counts = FxHashMap::default();
+        for record in records {
+            let name = &self.sema.records[record].name;
+            let is_taken =
+                matches!(name.as_str(), "nullable" | "Result") || Type::named(name).is_some();
+            let count = counts.entry(name.clone()).or_insert(usize::from(is_taken));
+            *count += 1;
+            if *count > 1 {
+                self.renamed_records.insert(record, format!("{name}#{count}"));
+            }
+        }
+    }
+
+    fn name_of_record(&self, record: RecordId) -> String {
+        let renamed = self.renamed_records.get(&record).cloned();
+        renamed.unwrap_or_else(|| self.sema.records[record].name.to_string())
+    }
+
     fn describe_function(&mut self, name: &str, function: FunctionId) -> Signature {
         let (signature, result) = (self.sema.signature(function), self.sema.result_type(function));
         let parameters = signature.parameters.iter();
@@ -119,15 +149,14 @@ impl Lowerer<'_, '_> {
         let declared = &self.sema.variants(record)[variant];
         let fields: Vec<_> = declared.fields.iter().map(|it| self.slot(&it.name, it.ty)).collect();
         let fields = slots(&fields);
-        let record = &self.sema.records[record];
-        let variant = if record.kind == RecordKind::Union {
+        let variant = if self.sema.records[record].kind == RecordKind::Union {
             quoted(&declared.name)
         } else {
             "null".to_owned()
         };
         format!(
             r#"{{"kind":{kind},"type":{},"variant":{variant},"fields":{fields}}}"#,
-            quoted(&record.name)
+            quoted(&self.name_of_record(record))
         )
     }
 
@@ -139,9 +168,11 @@ impl Lowerer<'_, '_> {
     fn describe_type(&self, ty: Type) -> String {
         let name = match ty {
             Type::Nullable(_) => "nullable".to_owned(),
-            Type::List(_) | Type::Set(_) | Type::Dict(_) | Type::Tuple(_) | Type::Record(..) => {
+            Type::List(_) | Type::Set(_) | Type::Dict(_) | Type::Tuple(_) => {
                 self.sema.type_name(ty.bare())
             }
+            Type::Record(record, _) => self.name_of_record(record),
+            Type::Parameter(index) => return quoted(&index.to_string()),
             Type::Int(_) | Type::Float(_) => return quoted(&self.sema.type_name(ty)),
             Type::Never => return quoted("nil"),
             _ if ty.is_dynamic() => return quoted("any"),

@@ -54,6 +54,8 @@ pub struct Lowerer<'s, 'a> {
     pub(crate) internal_kinds: u32,
     /// The records that the host may pass in.
     pub(crate) buildable: Vec<RecordId>,
+    /// What the host calls those whose own name another type has.
+    pub(crate) renamed_records: FxHashMap<RecordId, String>,
     pub(crate) shapes: FxHashMap<u32, Rc<Shape>>,
     pub(crate) strings: FxHashMap<Box<[u8]>, DataId>,
     pub(crate) bare_variants: FxHashMap<u32, DataId>,
@@ -80,6 +82,7 @@ impl<'s, 'a> Lowerer<'s, 'a> {
             pointer: if is_native { Raw::Ptr64 } else { Raw::Ptr32 },
             module: Module::default(),
             records: RecordKinds::default(),
+            renamed_records: FxHashMap::default(),
             errors: Vec::new(),
             file_names: sema.sources.program_file_names().into_iter().map(str::to_owned).collect(),
             sema,

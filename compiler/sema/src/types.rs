@@ -136,7 +136,7 @@ impl Type {
     pub const LIST: Type = Type::List(Types::NONE);
     pub const DICT: Type = Type::Dict(Types::NONE);
 
-    pub(crate) fn named(name: &str) -> Option<Type> {
+    pub fn named(name: &str) -> Option<Type> {
         let listed = || NAMES.iter().find(|(own, _)| *own == name).map(|(_, ty)| *ty);
         IntType::named(name)
             .map(Type::Int)
@@ -170,6 +170,11 @@ impl Type {
     /// Without its arguments: what methods and operators attach to.
     pub fn bare(self) -> Type {
         self.with_arguments(Types::NONE)
+    }
+
+    /// What tells one operator's operand from another's.
+    pub(crate) fn as_operand(self) -> Type {
+        if matches!(self, Type::Nullable(_)) { self } else { self.bare() }
     }
 
     /// What a value of this type is at run time, where that is one thing.

@@ -12,6 +12,7 @@ pub fn tests() -> Vec<Test> {
     from_functions![
         every_kind_of_value_comes_back,
         items_arrive_as_their_declared_type,
+        type_arguments_and_lengths_are_checked,
         sessions_share_nothing,
         only_what_is_granted_is_reached,
         endless_work_runs_out_of_time,
@@ -73,6 +74,20 @@ fn items_arrive_as_their_declared_type() {
     let mut kinds = |second| session.call("kinds", &[Value::Tuple(vec![1.into(), second])]);
     assert_eq!(kinds(2.into()), Ok("float".into()));
     assert_fails(kinds("a".into()), "`all[1]` must be of the type f64");
+}
+
+fn type_arguments_and_lengths_are_checked() {
+    let source = "module m(f)\nenum Maybe<T> { Just(T item), Nothing }\n\
+                  fn f(Maybe<u8> m, tuple<int, int> pair, list<bigint> all) { all }";
+    let mut session = start(&compile(source, &verifying()));
+    let mut call = |item: i64, length| {
+        let just = Value::Record { name: "Maybe.Just".into(), fields: vec![item.into()] };
+        session
+            .call("f", &[just, Value::Tuple(vec![0.into(); length]), Value::List(vec![1.into()])])
+    };
+    assert_eq!(call(255, 2), Ok(Value::List(vec![Value::Bigint("1".into())])));
+    assert_fails(call(256, 2), "`m.item` must be within the range of u8");
+    assert_fails(call(0, 3), "`pair` must be a tuple of 2");
 }
 
 fn sessions_share_nothing() {

@@ -97,7 +97,7 @@ export class Bridge {
   #store(prepared: WasmValue | Uint8Array): WasmValue {
     if (typeof prepared !== "object") return prepared;
     const block = Number(this.#call("nytrix:allocate", BigInt(prepared.length))) >>> 0;
-    if (!block) throw new RangeError("the module is out of memory");
+    if (!block) throw this.stop(new RangeError("it ran out of memory"));
     new Uint8Array(this.#memory()).set(prepared, block);
     return block;
   }
@@ -106,7 +106,7 @@ export class Bridge {
     const scalar = scalarOf(type);
     if (scalar) return scalar.fromWasm(value);
     try {
-      return new Decoder(this.#memory(), Number(value) >>> 0, this.#records).value(type);
+      return new Decoder(this.#memory(), Number(value) >>> 0, this.#records).value();
     } finally {
       this.#call("nytrix:free", value);
     }

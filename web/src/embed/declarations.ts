@@ -120,6 +120,8 @@ class Writer {
 
 function simpleType(name: string, direction: Direction): string {
   const isAccepted = direction === "accepted";
+  // The parameter of a generic enum.
+  if (/^\d/.test(name)) return "unknown";
   if (name === "nil") return isAccepted ? "null | undefined" : "null";
   if (name === "bigint") return isAccepted ? "number | bigint" : "bigint";
   if (!NUMBERS.has(name)) return SIMPLE_TYPES.get(name) ?? "never";

@@ -1,9 +1,9 @@
 // Reads a value that a module wrote. Nothing that it gives refers to the module's memory.
 
 import { newDecoder } from "../host/output.js";
-import { argumentOf, nameOf, type RecordShape, type Type } from "./description.js";
+import type { RecordShape } from "./description.js";
 import * as Kind from "./kinds.js";
-import { fromInteger, scalarOf } from "./scalars.js";
+import { fromInteger } from "./scalars.js";
 
 export class Decoder {
   readonly #memory: DataView;
@@ -16,9 +16,7 @@ export class Decoder {
     this.#records = records;
   }
 
-  /** The kind word says what the value is. `declared` only tells a `u64` from an `int`. */
-  value(declared: Type): unknown {
-    const type = nameOf(declared) === "nullable" ? argumentOf(declared, 0) : declared;
+  value(): unknown {
     const kind = Number(this.#word());
     switch (kind) {
       case Kind.nil:
@@ -26,7 +24,7 @@ export class Decoder {
       case Kind.bool:
         return this.#word() !== 0n;
       case Kind.int:
-        return type === "u64" ? scalarOf(type)?.fromWasm(this.#word()) : this.#integer();
+        return this.#integer();
       case Kind.float:
         return this.#memory.getFloat64(this.#advance(8), true);
       case Kind.str:
@@ -38,36 +36,36 @@ export class Decoder {
       case Kind.range:
         return { start: this.#integer(), stop: this.#integer(), step: this.#integer() };
       case Kind.set:
-        return new Set(this.#items(() => argumentOf(type, 0)));
+        return new Set(this.#items());
       case Kind.list:
       case Kind.tuple:
-        return this.#items((index) => argumentOf(type, index));
+        return this.#items();
       case Kind.dict:
-        return this.#dict(type);
+        return this.#dict();
       case Kind.ok:
-        return { ok: true, value: this.#items(() => argumentOf(type, 0))[0] };
+        return { ok: true, value: this.#items()[0] };
       case Kind.err:
-        return { ok: false, error: this.#items(() => argumentOf(type, 1))[0] };
+        return { ok: false, error: this.#items()[0] };
       default:
         return this.#record(kind);
     }
   }
 
-  #dict(type: Type): Map<unknown, unknown> {
-    const entry = () => [this.value(argumentOf(type, 0)), this.value(argumentOf(type, 1))] as const;
+  #dict(): Map<unknown, unknown> {
+    const entry = () => [this.value(), this.value()] as const;
     return new Map(Array.from({ length: Number(this.#word()) / 2 }, entry));
   }
 
   #record(kind: number): object {
     const shape = this.#records.find((it) => it.kind === kind);
     if (!shape) throw new TypeError(`the module gave a value of the unknown kind ${kind}`);
-    const values = this.#items((index) => shape.fields[index]?.type ?? "any");
+    const values = this.#items();
     const fields = Object.fromEntries(shape.fields.map(({ name }, index) => [name, values[index]]));
     return shape.variant === null ? fields : { $variant: shape.variant, ...fields };
   }
 
-  #items(typeAt: (index: number) => Type): unknown[] {
-    return Array.from({ length: Number(this.#word()) }, (_, index) => this.value(typeAt(index)));
+  #items(): unknown[] {
+    return Array.from({ length: Number(this.#word()) }, () => this.value());
   }
 
   #bytes(): Uint8Array {

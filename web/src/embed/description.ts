@@ -37,8 +37,18 @@ export function nameOf(type: Type): string {
   return typeof type === "string" ? type : type.name;
 }
 
+export function argumentsOf(type: Type): Type[] {
+  return typeof type === "string" ? [] : type.arguments;
+}
+
 /** A lone argument is that of every item, also in a tuple. */
 export function argumentOf(type: Type, index: number): Type {
-  const all = typeof type === "string" ? [] : type.arguments;
+  const all = argumentsOf(type);
   return all[all.length > 1 ? index : 0] ?? "any";
+}
+
+/** The type of a field, with the arguments of the enum `owner` in place of their numbers. */
+export function within(owner: Type, type: Type): Type {
+  if (typeof type === "string") return Number(type) >= 0 ? argumentOf(owner, Number(type)) : type;
+  return { ...type, arguments: type.arguments.map((argument) => within(owner, argument)) };
 }

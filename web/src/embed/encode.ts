@@ -2,7 +2,14 @@
 // becomes; for `any`, the value does. docs/wasm-interface.md gives the encoding.
 
 import { isBytes, toBytes } from "../options.js";
-import { argumentOf, nameOf, type RecordShape, type Type } from "./description.js";
+import {
+  argumentOf,
+  argumentsOf,
+  nameOf,
+  type RecordShape,
+  type Type,
+  within,
+} from "./description.js";
 import * as Kind from "./kinds.js";
 import { int, mismatch, scalarOf, toInteger } from "./scalars.js";
 
@@ -29,7 +36,7 @@ class Encoder {
   value(value: unknown, declared: Type, place: string): void {
     if (++this.#depth > MAX_DEPTH) throw mismatch(place, `nested at most ${MAX_DEPTH} deep`);
     let type = declared;
-    if (nameOf(type) === "nullable") type = value == null ? "nil" : argumentOf(type, 0);
+    while (nameOf(type) === "nullable") type = value == null ? "nil" : argumentOf(type, 0);
     this.#typed(value, type === "any" ? typeFor(value, place) : type, place);
     this.#depth--;
   }
@@ -75,6 +82,8 @@ class Encoder {
       throw mismatch(place, name === "set" ? "a Set" : "an array");
     }
     const items = Array.from(value as Iterable<unknown>);
+    const { length } = argumentsOf(type);
+    if (length > 1 && length !== items.length) throw mismatch(place, `an array of ${length}`);
     this.#words({ list: Kind.list, tuple: Kind.tuple, set: Kind.set }[name], items.length);
     items.forEach((item, index) => {
       const itemType = argumentOf(type, index);
@@ -107,7 +116,7 @@ class Encoder {
       const { kind, fields } = this.#shape(name, value.$variant, place);
       this.#words(kind, fields.length);
       for (const field of fields)
-        this.value(value[field.name], field.type, `${place}.${field.name}`);
+        this.value(value[field.name], within(type, field.type), `${place}.${field.name}`);
     }
   }
 

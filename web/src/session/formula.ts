@@ -19,8 +19,9 @@ export function runnerOf(
   const general: Runner = (values = {}) => {
     checkConstants(formula, values);
     const given = formula.parameters.map(({ name }) => {
-      // Undefined, or what every object has, such as `constructor`.
-      const isMissing = values[name] === Reflect.get(Object.prototype, name);
+      // Absent, or only what every object has, such as `constructor`.
+      const isMissing =
+        values[name] === Reflect.get(Object.prototype, name) && !Object.hasOwn(values, name);
       if (isMissing) throw new TypeError(`\`${name}\` has no value`);
       return values[name];
     });

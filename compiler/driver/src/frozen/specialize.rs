@@ -127,7 +127,8 @@ impl<'a> Input<'a> {
     fn give_type(&mut self, written: &str) -> Result<()> {
         let (assumed, known) = (AssumedType::parse(written), self.slot().spelling.clone());
         let spelling = assumed.as_ref().map_or(written.to_owned(), AssumedType::spelling);
-        if spelling.replace(' ', "") == known.replace(' ', "") {
+        let plain = |ty: &str| ty.replace(' ', "").replace("float", "f64").replace("i64", "int");
+        if plain(&spelling) == plain(&known) {
             return Ok(());
         }
         if known != UNTYPED {

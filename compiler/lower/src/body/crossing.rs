@@ -1,7 +1,7 @@
 //! Exports and host functions. Numbers cross as they are, and other values in blocks.
 
 use nytrix_nyir::{Module, Op, Terminator, Type as Raw, Value};
-use nytrix_sema::{FunctionId, Type};
+use nytrix_sema::{FunctionId, Parameter, Type};
 
 use super::unwinding::Scope;
 use super::{Body, Operand};
@@ -26,6 +26,20 @@ impl Body<'_, '_, '_> {
         }
     }
 
+    /// For the types that a host knows only as `any` or `str`.
+    fn check_argument(&mut self, argument: Operand, parameter: &Parameter) {
+        if !matches!(parameter.ty, Type::Group(_) | Type::Char) {
+            return;
+        }
+        let [fits, refuses] = [(); 2].map(|()| self.ir.add_block());
+        self.branch_on_type(argument.value, parameter.ty, [fits, refuses]);
+        self.ir.block = refuses;
+        let wanted = self.string(self.lowerer.sema.type_name(parameter.ty));
+        let name = self.string(parameter.name.as_str());
+        self.runtime("refuse_argument", &[argument, name, wanted]);
+        self.ir.enter(fits);
+    }
+
     /// No panic leaves an export: the host asks for it afterward.
     pub(super) fn export(&mut self, function: FunctionId) {
         let (site, none) =
@@ -38,7 +52,9 @@ impl Body<'_, '_, '_> {
             self.lowerer.sema.signature(function).parameters.iter().enumerate()
         {
             let given = self.ir.function.param(index);
-            arguments.push(self.receive(given, parameter.ty));
+            let argument = self.receive(given, parameter.ty);
+            self.check_argument(argument, parameter);
+            arguments.push(argument);
         }
         let result = self.call_function(function, None, &arguments);
         let result = self.ir.function.result.map(|_| self.send(result));
@@ -50,12 +66,21 @@ impl Body<'_, '_, '_> {
     }
 
     pub(super) fn host_call(&mut self, function: FunctionId) {
-        let mut arguments = Vec::new();
+        let mut encoded = Vec::new();
         for (index, parameter) in
             self.lowerer.sema.signature(function).parameters.iter().enumerate()
         {
             let argument = self.param(index, parameter.ty);
-            arguments.push(self.send(argument));
+            // No block is made until all have an encoding, since a panic would leave it behind.
+            let is_encoded = is_tagged(argument.ty);
+            encoded.push(if is_encoded { self.runtime("encode", &[argument]) } else { argument });
+        }
+        let mut arguments = Vec::new();
+        for mut argument in encoded {
+            if is_tagged(argument.ty) {
+                argument = self.runtime("block_holding", &[argument]);
+            }
+            arguments.push(argument.value);
         }
         let import = self.lowerer.declare(Symbol::Import(function));
         let result = self.lowerer.module.functions[import].result;

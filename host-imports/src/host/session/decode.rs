@@ -2,7 +2,7 @@
 
 use wasmtime::Val;
 
-use super::description::{ANY, DEEPEST, Shape, Slot, Type, kind};
+use super::description::{DEEPEST, Shape, Type, kind};
 use crate::Value;
 
 /// The number or the bool that one Wasm value is. Other types give `None`.
@@ -25,8 +25,8 @@ fn integer(bits: u64, ty: &Type) -> Value {
 }
 
 /// The value that `bytes` start with.
-pub(super) fn decode(bytes: &[u8], ty: &Type, records: &[Shape]) -> Option<Value> {
-    Decoder { rest: bytes, records }.value(ty, 0)
+pub(super) fn decode(bytes: &[u8], records: &[Shape]) -> Option<Value> {
+    Decoder { rest: bytes, records }.value(0)
 }
 
 struct Decoder<'a> {
@@ -35,14 +35,12 @@ struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    /// The kind word says what the value is. The type only tells a `u64` from an `int`.
-    fn value(&mut self, ty: &Type, depth: usize) -> Option<Value> {
-        let ty = if ty.name() == "nullable" { ty.argument(0) } else { ty };
+    fn value(&mut self, depth: usize) -> Option<Value> {
         let inner = Some(depth + 1).filter(|_| depth <= DEEPEST)?;
         Some(match self.word()? {
             kind::NIL => Value::Nil,
             kind::BOOL => Value::Bool(self.word()? != 0),
-            kind::INT => integer(self.word()?, ty),
+            kind::INT => Value::Int(self.word()?.cast_signed()),
             kind::FLOAT => Value::Float(f64::from_bits(self.word()?)),
             kind::STR => Value::Str(String::from_utf8_lossy(self.sized()?).into()),
             kind::BIGINT => Value::Bigint(String::from_utf8_lossy(self.sized()?).into()),
@@ -51,30 +49,25 @@ impl<'a> Decoder<'a> {
                 let [start, stop, step] = [self.word()?, self.word()?, self.word()?];
                 Value::Range { start: start as i64, stop: stop as i64, step: step as i64 }
             }
-            kind::LIST => Value::List(self.items(inner, |_| ty.argument(0))?),
-            kind::SET => Value::Set(self.items(inner, |_| ty.argument(0))?),
-            kind::TUPLE => Value::Tuple(self.items(inner, |index| ty.argument(index))?),
+            kind::LIST => Value::List(self.items(inner)?),
+            kind::SET => Value::Set(self.items(inner)?),
+            kind::TUPLE => Value::Tuple(self.items(inner)?),
             kind::DICT => {
-                let mut items = self.items(inner, |index| ty.argument(index % 2))?.into_iter();
+                let mut items = self.items(inner)?.into_iter();
                 Value::Dict(std::iter::from_fn(|| items.next().zip(items.next())).collect())
             }
-            kind::OK => Value::Ok(self.items(inner, |_| ty.argument(0))?.pop()?.into()),
-            kind::ERR => Value::Err(self.items(inner, |_| ty.argument(1))?.pop()?.into()),
+            kind::OK => Value::Ok(self.items(inner)?.pop()?.into()),
+            kind::ERR => Value::Err(self.items(inner)?.pop()?.into()),
             other => {
                 let shape = self.records.iter().find(|shape| shape.kind == other)?;
-                let type_at = |index| shape.fields.get(index).map_or(&ANY, |it: &Slot| &it.ty);
-                Value::Record { name: shape.name(), fields: self.items(inner, type_at)? }
+                Value::Record { name: shape.name(), fields: self.items(inner)? }
             }
         })
     }
 
-    fn items<'t>(
-        &mut self,
-        depth: usize,
-        type_at: impl Fn(usize) -> &'t Type,
-    ) -> Option<Vec<Value>> {
+    fn items(&mut self, depth: usize) -> Option<Vec<Value>> {
         let count = usize::try_from(self.word()?).ok()?;
-        (0..count).map(|index| self.value(type_at(index), depth)).collect()
+        (0..count).map(|_| self.value(depth)).collect()
     }
 
     fn word(&mut self) -> Option<u64> {

@@ -48,7 +48,7 @@ impl Shape {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(from = "WrittenType")]
 pub(super) struct Type {
     name: Cow<'static, str>,
@@ -84,6 +84,20 @@ impl Type {
             [every] => every,
             arguments => arguments.get(index).unwrap_or(&ANY),
         }
+    }
+
+    /// The length that a tuple of this type must have.
+    pub fn length(&self) -> Option<usize> {
+        Some(self.arguments.len()).filter(|&count| count > 1)
+    }
+
+    /// The type of a field, with the arguments of the enum `owner` in place of their numbers.
+    pub fn within(&self, owner: &Type) -> Type {
+        if let Ok(index) = self.name.parse() {
+            return owner.argument(index).clone();
+        }
+        let arguments = self.arguments.iter().map(|it| it.within(owner)).collect();
+        Type { name: self.name.clone(), arguments }
     }
 
     /// The values of an integer type, which an address counts as.

@@ -81,7 +81,7 @@ struct Encoder<'a> {
 
 impl Encoder<'_> {
     fn value(&mut self, value: &Value, mut ty: &Type) -> Result<(), Misfit> {
-        if ty.name() == "nullable" {
+        while ty.name() == "nullable" {
             ty = if *value == Value::Nil { &ANY } else { ty.argument(0) };
         }
         if let "f64" | "f32" = ty.name() {
@@ -108,6 +108,9 @@ impl Encoder<'_> {
         match value {
             Value::Nil => self.words(&[kind::NIL]),
             &Value::Bool(truth) => self.words(&[kind::BOOL, truth.into()]),
+            Value::Int(whole) if ty.name() == "bigint" => {
+                self.sized(kind::BIGINT, whole.to_string().as_bytes());
+            }
             &Value::Int(whole) => self.words(&[kind::INT, whole as u64]),
             Value::Float(float) => self.words(&[kind::FLOAT, float.to_bits()]),
             Value::Bigint(text) => {
@@ -124,6 +127,11 @@ impl Encoder<'_> {
             }
             Value::List(items) => self.items(kind::LIST, items, ty)?,
             Value::Set(items) => self.items(kind::SET, items, ty)?,
+            Value::Tuple(items)
+                if let Some(length) = ty.length().filter(|&it| it != items.len()) =>
+            {
+                return Err(Misfit::new(format!("a tuple of {length}")));
+            }
             Value::Tuple(items) => self.items(kind::TUPLE, items, ty)?,
             Value::Dict(entries) => self.entries(entries, ty)?,
             Value::Ok(payload) => {
@@ -134,7 +142,7 @@ impl Encoder<'_> {
                 self.words(&[kind::ERR, 1]);
                 self.value(payload, ty.argument(1))?;
             }
-            Value::Record { name, fields } => self.record(name, fields)?,
+            Value::Record { name, fields } => self.record(name, fields, ty)?,
         }
         Ok(())
     }
@@ -158,13 +166,14 @@ impl Encoder<'_> {
         Ok(())
     }
 
-    fn record(&mut self, name: &str, fields: &[Value]) -> Result<(), Misfit> {
+    fn record(&mut self, name: &str, fields: &[Value], ty: &Type) -> Result<(), Misfit> {
         let fits = |shape: &&Shape| shape.name() == name && shape.fields.len() == fields.len();
         let shape = self.records.iter().find(fits);
         let shape = shape.ok_or(Misfit::new("a record of the program, with all its fields"))?;
         self.words(&[shape.kind, fields.len() as u64]);
         fields.iter().zip(&shape.fields).try_for_each(|(value, field)| {
-            self.value(value, &field.ty).map_err(|why| why.inside(format_args!(".{}", field.name)))
+            self.value(value, &field.ty.within(ty))
+                .map_err(|why| why.inside(format_args!(".{}", field.name)))
         })
     }
 

@@ -75,7 +75,7 @@ impl Guest {
         }
         let block = given.i32().unwrap_or(0).cast_unsigned();
         let bytes = self.memory.data(&*store).get(block as usize..).unwrap_or_default();
-        let value = decode::decode(bytes, ty, &self.description.records).ok_or_else(malformed)?;
+        let value = decode::decode(bytes, &self.description.records).ok_or_else(malformed)?;
         self.free.call(store, block)?;
         Ok(value)
     }
