@@ -27,5 +27,7 @@ pub const PARAMETERS: usize = 999;
 pub const FIELDS: usize = 10_000;
 /// The attributes of one function. Each is compared with all the others.
 pub const ATTRIBUTES: usize = 100;
+/// How many fields' defaults one function may need for the sake of other defaults.
+pub const NESTED_DEFAULTS: u32 = 100_000;
 /// The structs that one C function takes by value. Each word of them is an argument in NYIR.
 pub const BYTES_BY_VALUE: u64 = 8192;

@@ -7,6 +7,7 @@ use nytrix_base::{Code, Diagnostic, Severity, SmolStr, Span, limits};
 use nytrix_syntax::ast;
 use rustc_hash::FxHashMap;
 
+use crate::declarations::TypeScope;
 use crate::modules::ModuleId;
 use crate::tree::{Expr, ExprKind};
 use crate::{FunctionId, RecordId, Role, Sema, Type};
@@ -45,7 +46,7 @@ pub enum Constant {
 #[derive(Default)]
 pub(crate) struct State {
     /// Each expression is evaluated once, though the code around it may be checked many times.
-    results: FxHashMap<(Span, ModuleId, usize), Expr>,
+    results: FxHashMap<(Span, ModuleId, Option<Type>, usize), Expr>,
     /// How many have failed. After one, no more are run: they may need its value.
     failures: usize,
     pub depth: u32,
@@ -75,11 +76,11 @@ impl Sema<'_> {
         &mut self,
         block: &ast::Block,
         identity: usize,
-        module: ModuleId,
+        TypeScope { module, owner, .. }: TypeScope,
         locals: impl FnOnce(&Self) -> FxHashMap<SmolStr, Option<Expr>>,
     ) -> Expr {
         self.abandon_trace();
-        let (span, key) = (block.span, (block.span, module, identity));
+        let (span, key) = (block.span, (block.span, module, owner, identity));
         if let Some(known) = self.comptime.results.get(&key) {
             return known.clone();
         }
@@ -88,6 +89,7 @@ impl Sema<'_> {
         {
             let function =
                 self.synthesize("<comptime>", block.clone(), module, Role::Comptime(locals(self)));
+            self.functions[function].owner = owner;
             self.comptime.depth += 1;
             self.inference.depth += 4;
             let value = self.run(function, span);
@@ -107,7 +109,9 @@ impl Sema<'_> {
 
     /// The value of an expression that stands outside any function.
     pub(crate) fn evaluate_expression(&mut self, expr: &ast::Expr, module: ModuleId) -> Expr {
-        self.evaluate(&block_of(expr), self.functions.len(), module, |_| FxHashMap::default())
+        self.evaluate(&block_of(expr), self.functions.len(), TypeScope::new(module, None), |_| {
+            FxHashMap::default()
+        })
     }
 
     fn run(&mut self, function: FunctionId, span: Span) -> Option<Expr> {

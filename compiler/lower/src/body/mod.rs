@@ -150,6 +150,7 @@ impl Body<'_, '_, '_> {
     fn default(&mut self, id: FunctionId, index: usize) {
         self.result = self.lowerer.sema.signature(id).parameters[index].ty;
         let Some(body) = self.lowerer.sema.body(id) else { return };
+        self.has_labels = body.has_labels;
         self.bind_parameters(id, &body, index, false);
         body.defaults[index].iter().for_each(|default| self.return_value(default));
     }

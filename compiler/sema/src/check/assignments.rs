@@ -109,6 +109,7 @@ impl Checker<'_, '_> {
         op: Option<BinaryOp>,
         span: Span,
     ) -> Expr {
+        let container = self.unwrapped(container);
         let may_be_dict = container.ty.is_dynamic() || matches!(container.ty, Type::Dict(_));
         let element = self.sema.argument(container.ty, 1);
         if may_be_dict
@@ -214,6 +215,7 @@ impl Checker<'_, '_> {
         if !global.mutable {
             return self.immutable(&global.name.text.clone(), global.name.span, span);
         }
+        self.may_resize_anything();
         self.store_global(id, value)
     }
 
@@ -223,11 +225,17 @@ impl Checker<'_, '_> {
             let (name, declared) = (local.name.clone(), local.span);
             return self.immutable(&name, declared, span);
         }
-        local.reassigned = true;
+        let is_news = !std::mem::replace(&mut local.reassigned, true);
+        // A read that has trusted a test for `nil` may come after this, by way of a call.
+        let was_trusted =
+            is_news && matches!(local.ty, Type::Nullable(_)) && self.read.contains(&id);
         if local.owner != self.frame.function {
             self.assigned_copies.entry(id).or_insert(span);
         }
         let (ty, annotated, assigned) = (local.ty, local.annotated, value.ty);
+        if was_trusted {
+            self.sema.check_again(self.root);
+        }
         if annotated {
             value = self.coerce(value, ty);
         } else {

@@ -242,6 +242,7 @@ impl Checker<'_, '_> {
         };
         let (mut bound, mut rest, mut filled, mut seen_keyword) =
             (Vec::new(), Vec::new(), vec![false; fixed.len()], false);
+        let mut evaluated = 0;
         for (position, argument) in arguments.into_iter().enumerate() {
             let index = match &argument.name {
                 None if seen_keyword => return Err(Box::new(self.misplaced(argument.value.span))),
@@ -254,7 +255,13 @@ impl Checker<'_, '_> {
             seen_keyword |= argument.name.is_some();
             let failure = match (index, &argument.name) {
                 (Some(index), _) if !std::mem::replace(&mut filled[index], true) => {
-                    bound.push((argument.value, index));
+                    // The list of the rest is built last, but its items so far come before this.
+                    let (mut before, extras) = (Vec::new(), rest.len());
+                    for item in &mut rest[std::mem::replace(&mut evaluated, extras)..] {
+                        *item =
+                            self.temporary(std::mem::replace(item, Expr::nil(span)), &mut before);
+                    }
+                    bound.push((argument.value.after(before), index));
                     continue;
                 }
                 (None, _) if variadic => {

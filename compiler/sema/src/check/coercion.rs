@@ -58,10 +58,19 @@ pub(super) fn may_miss(expr: &Expr) -> bool {
         || (expr.ty != Type::Any && expr.tolerant_call().is_some())
 }
 
-/// Undoes that check, where `nil` is welcome.
+/// A global that was tested for `nil` is checked again, since any call may have cleared it.
+fn is_narrowed_global(read: &Expr, to: Type) -> bool {
+    matches!(read.kind, ExprKind::Global(_) | ExprKind::UnsureGlobal(_))
+        && matches!(read.ty, Type::Nullable(_))
+        && !to.admits_nil()
+}
+
+/// Undoes either check, where `nil` is welcome.
 pub(super) fn allowing_missing(expr: Expr) -> Expr {
     match expr.kind {
-        ExprKind::Convert(read) if is_dict_read(&read) => *read,
+        ExprKind::Convert(read) if is_dict_read(&read) || is_narrowed_global(&read, expr.ty) => {
+            *read
+        }
         kind => {
             let expr = Expr { kind, ..expr };
             expr.tolerant_call().unwrap_or(expr)

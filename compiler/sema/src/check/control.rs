@@ -200,7 +200,11 @@ impl Checker<'_, '_> {
     /// At the end of a block, whose `goto`s are the strays from `first` on. Only now are all its
     /// labels known, since a guard or a template may have added some.
     #[inline(never)]
-    pub(super) fn settle_gotos(&mut self, first: usize, statements: &[Expr]) {
+    pub(super) fn settle_gotos(&mut self, first: usize, statements: &mut Vec<Expr>) {
+        // The last statement may be converted, which would hide a label.
+        if let Some(&Expr { span, kind: ExprKind::Label(_), .. }) = statements.last() {
+            statements.push(Expr::block(Vec::new(), span));
+        }
         let mut gotos = self.frame.stray_gotos.split_off(first);
         if gotos.is_empty() {
             return;

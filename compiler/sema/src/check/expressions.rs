@@ -8,6 +8,7 @@ use super::coercion::allowing_missing;
 use super::postfix::Callee;
 use super::postfix::Head;
 use super::{Argument, Checker, node};
+use crate::declarations::TypeScope;
 use crate::entities::Entity;
 use crate::tree::{Expr, ExprKind};
 use crate::types::Types;
@@ -125,7 +126,7 @@ impl Checker<'_, '_> {
             self.scopes.all().filter(|&id| self.sema.locals[id].knowledge.constant.is_some()),
         );
         let mut locals = match &self.sema.functions[self.root].role {
-            crate::Role::Comptime(outer) => outer.clone(),
+            crate::Role::Comptime(outer) if !self.is_borrowed => outer.clone(),
             _ => FxHashMap::default(),
         };
         locals.extend(
@@ -144,7 +145,8 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Expr {
         let locals = self.locals_for_comptime();
-        Expr { span, ..self.sema.evaluate(block, identity, self.module, |_| locals) }
+        let scope = TypeScope::new(self.module, self.owner);
+        Expr { span, ..self.sema.evaluate(block, identity, scope, |_| locals) }
     }
 
     #[inline(never)]
@@ -183,12 +185,17 @@ impl Checker<'_, '_> {
         let (callee, written) = self.callee_and_arguments(operand);
         let mut arguments = self.arguments(written);
         let callee = match callee {
+            Callee::Head(Head::TraitFunction(name, _)) if !arguments.is_empty() => {
+                self.method_caller(&name, ".", &mut arguments)
+            }
             Callee::Head(head) => self.value(head, operand.span),
+            Callee::Method(receiver, member) if member.optional => {
+                arguments.insert(0, allowing_missing(receiver).into());
+                self.method_caller(&member.name, "?.", &mut arguments)
+            }
             Callee::Method(receiver, member) => {
-                let caller = self.method_caller(receiver.ty, member, written);
-                arguments.iter_mut().for_each(|argument| argument.name = None);
                 arguments.insert(0, receiver.into());
-                caller
+                self.method_caller(&member.name, ".", &mut arguments)
             }
         };
         let arguments =
@@ -201,23 +208,18 @@ impl Checker<'_, '_> {
         )
     }
 
-    /// A closure that calls a method of its first argument, which is a `ty`, with the others.
-    fn method_caller(
-        &mut self,
-        ty: Type,
-        member: &ast::Member,
-        arguments: &[ast::Argument],
-    ) -> Expr {
-        let keyword = |argument: &ast::Argument| {
-            argument.name.as_ref().map_or(String::new(), |name| format!("{name} = "))
-        };
-        let parameters: String = (0..arguments.len()).map(|index| format!(", a{index}")).collect();
-        let passed: String = arguments
-            .iter()
-            .zip(0..)
-            .map(|(argument, index)| format!("{}a{index}, ", keyword(argument)))
-            .collect();
-        let (dot, name) = (if member.optional { "?." } else { "." }, &member.name);
+    /// A closure that calls a method of the first argument with the others.
+    /// It takes over their keywords.
+    fn method_caller(&mut self, name: &ast::Name, dot: &str, arguments: &mut [Argument]) -> Expr {
+        let (ty, mut parameters, mut passed) =
+            (arguments[0].value.ty, String::new(), String::new());
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let keyword = argument.name.take().map_or(String::new(), |name| format!("{name} = "));
+            if index > 0 {
+                parameters += &format!(", a{index}");
+                passed += &format!("{keyword}a{index}, ");
+            }
+        }
         let call = format!("{FORWARDED}(receiver){dot}{name}({passed})");
         // A template may put receivers of several types in one place.
         let identity = self.sema.intern(&[ty]).0;

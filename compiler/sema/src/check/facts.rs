@@ -38,6 +38,10 @@ pub(super) struct Flow {
     pub facts: Vec<Fact>,
     /// The loops, `try`s and closures around the code, each with the facts that it started from.
     regions: Vec<(Node, Vec<Fact>)>,
+    /// What the `defer` that is being checked has done so far.
+    in_defer: Option<Vec<Disturbance>>,
+    /// What the `defer`s of the open blocks will do when those are left.
+    pub deferred: Vec<Disturbance>,
 }
 
 /// The facts at the ends of the branches that go on.
@@ -77,6 +81,19 @@ pub(super) fn variable(expr: &Expr) -> Option<Variable> {
     match expr.unconverted().kind {
         ExprKind::Local(local) => Some(Variable::Local(local)),
         ExprKind::Global(global) | ExprKind::UnsureGlobal(global) => Some(Variable::Global(global)),
+        _ => None,
+    }
+}
+
+/// The local whose very value an integer expression has: no cast has cut it.
+fn integer_local(expr: &Expr) -> Option<LocalId> {
+    let own = expr.ty.as_int()?;
+    match &expr.kind {
+        ExprKind::Local(local) => Some(*local),
+        ExprKind::Convert(inner) | ExprKind::Assume(inner) => {
+            let given = inner.ty.as_int()?;
+            integer_local(inner).filter(|_| own.min() <= given.min() && given.max() <= own.max())
+        }
         _ => None,
     }
 }
@@ -144,12 +161,30 @@ impl Checker<'_, '_> {
     pub(super) fn at_any_later_time(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let before = self.flow.facts.clone();
         self.flow.facts.retain(|fact| matches!(fact, Fact::NotNil(Variable::Local(local)) | Fact::Within(local, _) if !self.sema.locals[*local].mutable));
+        let outer = self.flow.in_defer.replace(Vec::new());
         let checked = check(self);
+        let done = std::mem::replace(&mut self.flow.in_defer, outer);
+        self.flow.deferred.extend(done.unwrap_or_default());
         self.flow.facts = before;
         checked
     }
 
+    /// At the end of a block, whose `defer`s are the deferred from `first` on.
+    #[inline(never)]
+    pub(super) fn run_defers(&mut self, first: usize) {
+        self.flow.deferred.split_off(first).into_iter().for_each(|done| self.disturb(done));
+    }
+
+    /// Checks code that may not run. It can end facts, and adds none.
+    pub(super) fn perhaps(&mut self, check: impl FnOnce(&mut Self) -> Expr) -> Expr {
+        let before = self.flow.facts.clone();
+        let checked = check(self);
+        self.flow.facts.retain(|fact| before.contains(fact));
+        checked
+    }
+
     fn disturb(&mut self, disturbance: Disturbance) {
+        self.flow.in_defer.iter_mut().for_each(|done| done.push(disturbance));
         self.flow.facts.retain(|fact| !fact.is_ended_by(disturbance));
         for (region, at_start) in &self.flow.regions {
             if at_start.iter().any(|fact| fact.is_ended_by(disturbance))
@@ -170,8 +205,7 @@ impl Checker<'_, '_> {
         const LARGEST_STEP: i128 = 1 << 20;
         let grows = match &value.kind {
             ExprKind::Binary(BinaryOp::Add, operands)
-                if value.ty == Type::INT
-                    && variable(&operands[0]) == Some(Variable::Local(local)) =>
+                if value.ty == Type::INT && integer_local(&operands[0]) == Some(local) =>
             {
                 self.interval(&operands[1])
                     .is_some_and(|step| step.low >= 0 && step.high <= LARGEST_STEP)
@@ -253,6 +287,16 @@ impl Checker<'_, '_> {
         }
     }
 
+    /// Keeps [`Self::assume`] from an operand of which a later one has ended what was `learnt`.
+    #[inline(never)]
+    pub(super) fn hide_outdated(&self, operands: &mut [Expr], learnt: &[Vec<Fact>]) {
+        for (operand, facts) in operands.iter_mut().zip(learnt) {
+            if !facts.iter().all(|fact| self.flow.facts.contains(fact)) {
+                *operand = std::mem::replace(operand, Expr::nil(operand.span)).opaque();
+            }
+        }
+    }
+
     fn assume_not_nil(&mut self, operand: &Expr) {
         self.flow.facts.extend(
             variable(operand).filter(|_| matches!(operand.ty, Type::Nullable(_))).map(Fact::NotNil),
@@ -263,24 +307,21 @@ impl Checker<'_, '_> {
     fn assume_at_most(&mut self, small: &Expr, large: &Expr, gap: i128) {
         /// Beyond this many facts, as after a long run of tests, no more intervals are noted.
         const MOST: usize = 64;
-        let local = |expr: &Expr| match variable(expr) {
-            Some(Variable::Local(local)) if expr.unconverted().ty.as_int().is_some() => Some(local),
-            _ => None,
-        };
         if self.flow.facts.len() > MOST {
             return;
         }
-        if let (Some(local), Some(bound)) = (local(small), self.interval(large)) {
+        if let (Some(local), Some(bound)) = (integer_local(small), self.interval(large)) {
             self.flow
                 .facts
                 .push(Fact::Within(local, Interval { low: i128::MIN, high: bound.high - gap }));
         }
-        if let (Some(local), Some(bound)) = (local(large), self.interval(small)) {
+        if let (Some(local), Some(bound)) = (integer_local(large), self.interval(small)) {
             self.flow
                 .facts
                 .push(Fact::Within(local, Interval { low: bound.low + gap, high: i128::MAX }));
         }
-        if let (Some(local), Some(list), 1) = (local(small), self.measured_list(large), gap) {
+        if let (Some(local), Some(list), 1) = (integer_local(small), self.measured_list(large), gap)
+        {
             self.flow.facts.push(Fact::Below(local, list));
         }
     }

@@ -17,6 +17,9 @@ use crate::{Function, FunctionId, LocalId, RecordId, Role, Sema, Type};
 pub(crate) fn function(sema: &mut Sema, root: FunctionId) {
     let mut checker = Checker {
         module: sema.functions[root].module,
+        owner: sema.functions[root].owner,
+        is_borrowed: false,
+        nested_defaults: 0,
         frame: Frame::new(sema, root),
         sema,
         root,
@@ -82,7 +85,8 @@ impl Checker<'_, '_> {
         let (mut parameters, mut defaults) = (Vec::new(), Vec::new());
         for (written, parameter) in syntax.parameters.iter().zip(&signature.parameters) {
             defaults.push(written.default.as_ref().map(|default| {
-                self.enclosed("a default", |checker| checker.expression_as(default, parameter.ty))
+                let check = |checker: &mut Self| checker.expression_as(default, parameter.ty);
+                self.perhaps(|checker| checker.enclosed("a default", check))
             }));
             let local = self.declare(
                 &written.name,
@@ -144,7 +148,7 @@ impl Checker<'_, '_> {
         let around = &self.sema.functions[self.root];
         let closure = Function {
             name: format!("{}.{}", around.name, syntax.name).into(),
-            owner: around.owner,
+            owner: self.owner,
             ..Function::new(syntax, self.module, Role::Nested(self.root))
         };
         let function = self.sema.add_closure(closure, self.root);

@@ -45,6 +45,8 @@ use crate::{FunctionId, GlobalId, LocalId, Sema, Type};
 /// The address of a syntax node, which names it from pass to pass.
 type Node = usize;
 
+type Expansion = Rc<[Rc<ast::Stmt>]>;
+
 fn node<T>(syntax: &T) -> Node {
     std::ptr::from_ref(syntax).addr()
 }
@@ -54,7 +56,8 @@ pub(crate) struct Memo {
     /// With the innermost function, since a field's default is checked in each that needs it.
     locals: FxHashMap<(Node, FunctionId), LocalId>,
     closures: FxHashMap<(Node, FunctionId), FunctionId>,
-    expansions: FxHashMap<Node, Option<Rc<[Rc<ast::Stmt>]>>>,
+    /// With the owner, since `impl A, B` has one syntax for two functions.
+    expansions: FxHashMap<(Node, Option<Type>), Option<Expansion>>,
     /// The closures that the checker wrote, by their source and the place that needs them.
     generated: FxHashMap<(String, Span), ast::Block>,
     /// The types and `impl`s inside functions that are declared already.
@@ -68,6 +71,12 @@ struct Checker<'s, 'a> {
     /// The outermost function.
     root: FunctionId,
     module: ModuleId,
+    /// What `self` names.
+    owner: Option<Type>,
+    /// Whether the code is another declaration's, such as a field's default.
+    is_borrowed: bool,
+    /// How many times such code has needed more of it.
+    nested_defaults: u32,
     /// The innermost function, and those around it.
     frame: Frame,
     outer_frames: Vec<Frame>,
@@ -155,8 +164,7 @@ impl Checker<'_, '_> {
     }
 
     fn resolve_type(&mut self, written: &ast::Type) -> Type {
-        let scope =
-            crate::declarations::TypeScope::new(self.module, self.sema.functions[self.root].owner);
+        let scope = crate::declarations::TypeScope::new(self.module, self.owner);
         self.sema.resolve_type(scope, written)
     }
 

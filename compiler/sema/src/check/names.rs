@@ -1,6 +1,6 @@
 //! Locals and their scopes, and what a name in an expression means.
 
-use nytrix_base::{Code, Diagnostic, SmolStr, Span, closest};
+use nytrix_base::{Code, Diagnostic, SmolStr, Span, closest, limits};
 use nytrix_syntax::ast;
 use rustc_hash::FxHashMap;
 
@@ -240,12 +240,21 @@ impl Checker<'_, '_> {
 
     /// Checks an expression of another module, which sees none of the locals here.
     pub(super) fn expression_in(&mut self, module: ModuleId, expr: &ast::Expr) -> Expr {
-        if self.sema.inference.depth > nytrix_base::limits::NESTING * 2 {
-            return self.error(Code::Limit, expr.span, "this default needs itself");
+        self.nested_defaults += u32::from(self.is_borrowed);
+        if self.sema.inference.depth > limits::NESTING * 2 {
+            self.nested_defaults = limits::NESTED_DEFAULTS;
         }
-        let outer = (std::mem::replace(&mut self.module, module), std::mem::take(&mut self.scopes));
+        if self.is_borrowed && self.nested_defaults >= limits::NESTED_DEFAULTS {
+            return self.error(
+                Code::Limit,
+                expr.span,
+                "this default needs itself, or too many others",
+            );
+        }
+        let outer = (self.module, self.owner, self.is_borrowed, std::mem::take(&mut self.scopes));
+        (self.module, self.owner, self.is_borrowed) = (module, None, true);
         let value = self.scoped(|it| it.enclosed("a default", |checker| checker.expression(expr)));
-        (self.module, self.scopes) = outer;
+        (self.module, self.owner, self.is_borrowed, self.scopes) = outer;
         value
     }
 
@@ -282,7 +291,7 @@ impl Checker<'_, '_> {
     /// In `comptime`, a local of the function around it, with its value if that is constant.
     fn outer_local(&self, name: &str) -> Option<Option<Expr>> {
         match &self.sema.functions[self.root].role {
-            Role::Comptime(locals) => locals.get(name).cloned(),
+            Role::Comptime(locals) if !self.is_borrowed => locals.get(name).cloned(),
             _ => None,
         }
     }

@@ -45,10 +45,14 @@ impl Checker<'_, '_> {
         let is_and = operations[0].op == BinaryOp::And;
         let before = self.flow.facts.clone();
         let mut operands = vec![allowing_missing(first).truthy()];
+        let mut learnt = Vec::new();
         for operation in operations {
+            let known = self.flow.facts.len();
             self.assume(&operands[operands.len() - 1], is_and);
+            learnt.push(self.flow.facts[known..].to_vec());
             operands.push(self.condition(&operation.right));
         }
+        self.hide_outdated(&mut operands, &learnt);
         self.flow.facts.retain(|fact| before.contains(fact));
         if operands.iter().all(|operand| matches!(operand.kind, ExprKind::Bool(_))) {
             let decides =

@@ -3,6 +3,7 @@
 use nytrix_base::{Code, Diagnostic, Span, closest};
 use nytrix_syntax::ast::{self, BinaryOp, StepKind};
 
+use super::coercion::{allowing_missing, may_miss};
 use super::facts::Branches;
 use super::names::Declaration;
 use super::postfix::Head;
@@ -43,22 +44,20 @@ struct VariantPattern<'p> {
 impl Checker<'_, '_> {
     pub(super) fn match_arms(&mut self, syntax: &ast::Match, span: Span) -> Expr {
         let mut before = Vec::new();
-        let original = super::coercion::allowing_missing(self.expression(&syntax.subject));
+        let mut original = self.expression(&syntax.subject);
+        // Without a last resort, arms that cover a narrowed variable must count as covering it.
+        if may_miss(&original) || syntax.otherwise.is_some() {
+            original = allowing_missing(original);
+        }
         let subject = self.temporary(original.clone(), &mut before);
         let (mut branches, mut flow, mut coverage) =
             (Vec::new(), Branches::default(), Coverage::default());
         for arm in &syntax.arms {
             self.scopes.open();
             let mut bound = Vec::new();
-            let tests = arm
-                .patterns
-                .iter()
-                .map(|pattern| self.pattern(&subject, pattern, arm, &mut coverage, &mut bound));
-            let mut test = Expr::new(Type::Bool, span, ExprKind::Or(tests.collect()));
-            if let Some(guard) = &arm.guard {
-                let guard = self.condition(guard).after(std::mem::take(&mut bound));
-                test = Expr::new(Type::Bool, span, ExprKind::And(vec![test, guard]));
-            }
+            let test = self.perhaps(|checker| {
+                checker.arm_test(&subject, arm, &mut coverage, &mut bound, span)
+            });
             let body = self.guarded(&test, &mut flow, |checker| checker.block(&arm.body));
             branches.push((test, body.after(bound)));
             self.close_scope();
@@ -86,6 +85,22 @@ impl Checker<'_, '_> {
         };
         self.merge(flow, &otherwise);
         self.branch(branches, otherwise, span).after(before)
+    }
+
+    #[inline(never)]
+    fn arm_test(
+        &mut self,
+        subject: &Expr,
+        arm: &ast::Arm,
+        coverage: &mut Coverage,
+        bound: &mut Vec<Expr>,
+        span: Span,
+    ) -> Expr {
+        let tests = arm.patterns.iter().map(|it| self.pattern(subject, it, arm, coverage, bound));
+        let test = Expr::new(Type::Bool, span, ExprKind::Or(tests.collect()));
+        let Some(guard) = &arm.guard else { return test };
+        let guard = self.condition(guard).after(std::mem::take(bound));
+        Expr::new(Type::Bool, span, ExprKind::And(vec![test, guard]))
     }
 
     /// Reports what the arms miss, and tells whether one of them is sure to run.
@@ -219,13 +234,16 @@ impl Checker<'_, '_> {
                 _ => return None,
             };
         }
-        if first.text == "_" || self.is_variable(&first.text) {
+        let is_alias = !path.is_empty()
+            && !self.is_programs_variable(&first.text)
+            && self.sema.find_alias(self.module, &first.text).is_some();
+        if first.text == "_" || (self.is_variable(&first.text) && !is_alias) {
             return None;
         }
         let found = |record, variant| {
             Some(Ok(VariantPattern { record, variant, slots, span: pattern.span }))
         };
-        let owner = if path == ["self"] { self.sema.functions[self.root].owner } else { None };
+        let owner = if path == ["self"] { self.owner } else { None };
         let owner = owner.or_else(|| {
             self.sema
                 .type_named(crate::declarations::TypeScope::new(self.module, None), &path.join("."))

@@ -93,10 +93,9 @@ impl Checker<'_, '_> {
                 self.sema.note_module(name, module);
                 return Head::Module(module, name.text.clone());
             }
-            if let Some(ty) = self.sema.type_named(
-                TypeScope::new(self.module, self.sema.functions[self.root].owner),
-                &name.text,
-            ) {
+            if let Some(ty) =
+                self.sema.type_named(TypeScope::new(self.module, self.owner), &name.text)
+            {
                 self.probe_name(name);
                 self.sema.note_type(name, ty);
                 return Head::Type(ty);
@@ -105,7 +104,7 @@ impl Checker<'_, '_> {
         if name.text == "self"
             && matches!(next, Some(StepKind::Call(_)))
             && !self.is_variable("self")
-            && let Some(owner) = self.sema.functions[self.root].owner
+            && let Some(owner) = self.owner
         {
             return Head::Type(owner);
         }

@@ -8,6 +8,7 @@ use nytrix_syntax::ast::{self, StmtKind};
 use super::names::Declaration;
 use super::{Checker, node};
 use crate::Type;
+use crate::declarations::TypeScope;
 use crate::tree::{Expr, ExprKind};
 
 impl Checker<'_, '_> {
@@ -20,10 +21,12 @@ impl Checker<'_, '_> {
         statements: &[Rc<ast::Stmt>],
         span: nytrix_base::Span,
     ) -> Expr {
-        let earlier_gotos = self.frame.stray_gotos.len();
+        let (earlier_gotos, earlier_defers) =
+            (self.frame.stray_gotos.len(), self.flow.deferred.len());
         let mut checked = Vec::new();
         self.statements(statements, &mut checked);
-        self.settle_gotos(earlier_gotos, &checked);
+        self.settle_gotos(earlier_gotos, &mut checked);
+        self.run_defers(earlier_defers);
         Expr::block(checked, span)
     }
 
@@ -72,14 +75,15 @@ impl Checker<'_, '_> {
         &mut self,
         key: super::Node,
         statement: &ast::Stmt,
-    ) -> Option<Rc<[Rc<ast::Stmt>]>> {
+    ) -> Option<super::Expansion> {
         self.sema.abandon_trace();
+        let (key, scope) = ((key, self.owner), TypeScope::new(self.module, self.owner));
         if let Some(known) = self.sema.memo.expansions.get(&key) {
             return known.clone();
         }
         let (module, locals) = (self.module, self.locals_for_comptime());
         let expansion = self.sema.expand(module, statement, &mut |sema, test| {
-            sema.evaluate(&crate::comptime::block_of(test), sema.functions.len(), module, |_| {
+            sema.evaluate(&crate::comptime::block_of(test), sema.functions.len(), scope, |_| {
                 locals.clone()
             })
         });

@@ -79,8 +79,8 @@ fn derived(layout: &Struct, derive: &str) -> String {
 fn from_value(layout: &Struct) -> String {
     let name = &layout.name;
     let fills = each_field(layout, "\n", |index, Field { name: field, ty, .. }| {
-        let convert = match Type::named(&ty.name.text).filter(|_| ty.pointers == 0).map(Type::kind)
-        {
+        let named = Type::named(&ty.name.text).filter(|&it| ty.pointers == 0 && it != Type::Char);
+        let convert = match named.map(Type::kind) {
             Some(Type::INT) => "${std}.int",
             Some(Type::F64) => "${std}.float",
             Some(Type::Bool) => "${std}.bool",

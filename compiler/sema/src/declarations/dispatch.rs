@@ -88,7 +88,7 @@ impl Sema<'_> {
         let visible = visible?;
         let travels = is_declared_type(left) || is_declared_type(right);
         let distance = |declared: Type, operand: Type| match declared {
-            _ if declared.bare() == operand.bare() => Some(0),
+            _ if declared.as_operand() == operand.as_operand() => Some(0),
             Type::Group(group) if group.admits(operand) => Some(1),
             Type::Any => Some(2),
             _ => (travels && declared == operand.kind()).then_some(1),

@@ -44,10 +44,7 @@ impl Sema<'_> {
             .extract_if(.., |(.., span)| span.file.is_library() == of_library)
             .collect();
         let (waiting, impls): (Vec<_>, Vec<_>) =
-            impls.into_iter().partition(|(module, syntax, _)| {
-                self.awaits_type(*module, &syntax.owners)
-                    || syntax.trait_name.iter().any(|name| self.awaits_name(*module, name))
-            });
+            impls.into_iter().partition(|(module, syntax, _)| self.must_wait(*module, syntax));
         self.pending.impls.extend(waiting);
         for (module, syntax, _) in &impls {
             for owner in syntax.owners.iter().filter(|owner| !owner.name.text.contains('.')) {
@@ -73,37 +70,51 @@ impl Sema<'_> {
         for (module, owner, syntax) in
             self.pending.operators.extract_if(.., is_due).collect::<Vec<_>>()
         {
-            let types = syntax.left.iter().chain([&syntax.right, &syntax.result]);
-            let is_method =
-                owner.is_some_and(|it| self.own_method(it, &syntax.target.text).is_some());
-            if self.awaits_type(module, types.filter(|ty| ty.name.text != "self"))
-                || (!is_method && self.awaits_name(module, &syntax.target))
+            let scope = TypeScope::new(module, owner);
+            if self.modules[self.modules.file_of(module)].is_being_read
+                && !self.knows_names_of(scope, &syntax)
             {
                 self.pending.operators.push((module, owner, syntax));
             } else {
-                self.add_operator(TypeScope::new(module, owner), &syntax);
+                self.add_operator(scope, &syntax);
             }
         }
     }
 
-    /// Whether one of `types` is unknown, and may yet be declared. The test of a guard attaches
-    /// members before the rest of its file is read, and the files that import that one.
-    fn awaits_type<'t>(
-        &mut self,
-        module: ModuleId,
-        types: impl IntoIterator<Item = &'t ast::Type>,
-    ) -> bool {
+    /// The test of a guard attaches members before the rest of its file is read, and the files
+    /// that import that one. A name that they may yet declare must not become a brand or a trait.
+    fn must_wait(&mut self, module: ModuleId, syntax: &ast::Impl) -> bool {
         let scope = TypeScope::new(module, None);
-        self.is_being_read(module)
-            && types.into_iter().any(|ty| self.type_named(scope, &ty.name.text).is_none())
+        self.modules[self.modules.file_of(module)].may_gain_types
+            && (syntax.owners.iter().any(|ty| self.type_named(scope, &ty.name.text).is_none())
+                || syntax.trait_name.iter().any(|it| self.lookup_path(module, &it.text).is_err()))
     }
 
-    fn awaits_name(&mut self, module: ModuleId, name: &ast::Name) -> bool {
-        self.is_being_read(module) && self.lookup_path(module, &name.text).is_err()
+    fn knows_names_of(&mut self, scope: TypeScope, operator: &ast::Operator) -> bool {
+        let mut types = operator.left.iter().chain([&operator.right, &operator.result]);
+        types.all(|ty| self.type_named(scope, &ty.name.text).is_some())
+            && self.function_of(scope, operator).is_some()
     }
 
-    fn is_being_read(&self, module: ModuleId) -> bool {
-        self.modules[self.modules.file_of(module)].is_being_read
+    fn function_of(&mut self, scope: TypeScope, operator: &ast::Operator) -> Option<FunctionId> {
+        let target = operator.target.text.as_str();
+        let (holder, name) = match target.rsplit_once('.') {
+            Some((holder, name)) => (self.type_named(scope, holder), name),
+            None => (scope.owner, target),
+        };
+        if let Some(method) = holder.and_then(|holder| self.own_method(holder, name)) {
+            return Some(method);
+        }
+        if let Ok(Entity::Function(function)) = self.lookup_path(scope.module, target) {
+            return Some(function);
+        }
+        let left = self.left_of(scope, operator);
+        self.own_method(left, name)
+    }
+
+    fn left_of(&mut self, scope: TypeScope, operator: &ast::Operator) -> Type {
+        let written = operator.left.as_ref().map(|left| self.resolve_type(scope, left));
+        written.or(scope.owner).unwrap_or(Type::Any)
     }
 
     pub(super) fn add_members(&mut self, module: ModuleId, owner: Type, members: &ast::Members) {
@@ -209,27 +220,11 @@ impl Sema<'_> {
     }
 
     fn add_operator(&mut self, scope: TypeScope, syntax: &ast::Operator) {
-        let left = syntax
-            .left
-            .as_ref()
-            .map(|left| self.resolve_type(scope, left))
-            .or(scope.owner)
-            .unwrap_or(Type::Any);
+        let left = self.left_of(scope, syntax);
         let (right, result) =
             (self.resolve_type(scope, &syntax.right), self.resolve_type(scope, &syntax.result));
         let target = &syntax.target;
-        let (holder, name) = match target.text.rsplit_once('.') {
-            Some((holder, name)) => (self.type_named(scope, holder), name),
-            None => (scope.owner, target.text.as_str()),
-        };
-        let function =
-            holder.and_then(|holder| self.own_method(holder, name)).or_else(|| {
-                match self.lookup_path(scope.module, &target.text) {
-                    Ok(Entity::Function(function)) => Some(function),
-                    _ => self.own_method(left, name),
-                }
-            });
-        let Some(function) = function else {
+        let Some(function) = self.function_of(scope, syntax) else {
             return self.error(
                 Code::UnknownName,
                 target.span,
@@ -247,8 +242,8 @@ impl Sema<'_> {
                 .all(|(parameter, operand)| self.is_assignable(operand, parameter.ty))
             && signature.result.is_none_or(|given| self.is_assignable(given, result));
         let is_same = |other: &&DeclaredOperator| {
-            (other.op, other.left.bare(), other.right.bare())
-                == (syntax.op, left.bare(), right.bare())
+            (other.op, other.left.as_operand(), other.right.as_operand())
+                == (syntax.op, left.as_operand(), right.as_operand())
         };
         let error = match self.operators.iter().find(is_same) {
             Some(earlier) => Diagnostic::error(

@@ -12,7 +12,12 @@ use crate::{Global, Role, Sema, Type};
 
 impl Sema<'_> {
     /// Declarations come first, so that what `comptime` evaluates on the way can use all of them.
-    pub(super) fn collect(&mut self, module: ModuleId, statements: &[Rc<Stmt>]) {
+    pub(super) fn collect(
+        &mut self,
+        module: ModuleId,
+        statements: &[Rc<Stmt>],
+        is_expansion: bool,
+    ) {
         let mut rest = Vec::new();
         self.declare_all(module, statements, &mut rest);
         for (owner, statement) in &rest {
@@ -21,7 +26,13 @@ impl Sema<'_> {
             }
         }
         let file = self.modules.file_of(module);
-        for (owner, statement) in rest {
+        let last_with_types = rest.iter().rposition(|(_, statement)| {
+            !matches!(statement.kind, StmtKind::Use(_)) && may_bring_types(statement)
+        });
+        for (position, (owner, statement)) in rest.into_iter().enumerate() {
+            if !is_expansion {
+                self.modules[file].may_gain_types = last_with_types >= Some(position);
+            }
             if is_for_preprocessor(&statement) {
                 self.declare(owner, &statement);
                 continue;
@@ -33,9 +44,8 @@ impl Sema<'_> {
                 continue;
             }
             match self.expand_top_level(owner, &statement) {
-                Some(expansion) => {
-                    self.within_expansion(statement.span, |sema| sema.collect(owner, &expansion))
-                }
+                Some(expansion) => self
+                    .within_expansion(statement.span, |sema| sema.collect(owner, &expansion, true)),
                 None => self.modules[file].statements.push((owner, statement)),
             }
         }
@@ -275,6 +285,26 @@ impl Sema<'_> {
         }
         holder.imports.push(import);
         holder.visible = None;
+    }
+}
+
+/// Whether the name of a type or a trait may come into scope with it.
+fn may_bring_types(statement: &Stmt) -> bool {
+    use StmtKind::{Emit, EmitEach, Enum, Include, Module, Reflect, Struct, Trait, Use};
+    let in_block = |block: &ast::Block| block.statements.iter().any(|it| may_bring_types(it));
+    match &statement.kind {
+        Use(_) | Module(_) | Struct(_) | Enum(_) | Trait(_) | Include(_) => true,
+        Emit(_) | EmitEach(..) | Reflect(_) => true,
+        StmtKind::Expr(choice) if super::is_comptime_choice(choice) => match &choice.kind {
+            ast::ExprKind::If(it) => {
+                it.branches.iter().map(|branch| &branch.body).chain(&it.otherwise).any(in_block)
+            }
+            ast::ExprKind::Match(it) => {
+                it.arms.iter().map(|arm| &arm.body).chain(&it.otherwise).any(in_block)
+            }
+            _ => false,
+        },
+        _ => false,
     }
 }
 

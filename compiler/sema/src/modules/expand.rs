@@ -5,7 +5,7 @@ use std::rc::Rc;
 use nytrix_base::{Code, Diagnostic, SmolStr, Span, closest, limits};
 use nytrix_syntax::Tokens;
 use nytrix_syntax::ast::{self, BinaryOp, ExprKind, StepKind, Stmt, StmtKind};
-use nytrix_syntax::template::{Replacement, generate, instantiate, size_of_copy};
+use nytrix_syntax::template::{Replacement, instantiate, size_of_copy};
 
 use super::{ModuleId, Rule};
 use crate::entities::Entity;
@@ -44,7 +44,9 @@ impl Sema<'_> {
         evaluate: &mut dyn FnMut(&mut Self, &ast::Expr) -> Expr,
     ) -> Option<Statements> {
         Some(match &statement.kind {
-            StmtKind::Expr(choice) if is_comptime_choice(choice) => self.choose(choice, evaluate),
+            StmtKind::Expr(choice) if is_comptime_choice(choice) => {
+                self.choose(module, choice, evaluate)
+            }
             StmtKind::Template(template) => {
                 let file = self.modules.file_of(module);
                 self.modules[file].templates.insert(template.name.text.clone(), template.clone());
@@ -85,8 +87,9 @@ impl Sema<'_> {
         false
     }
 
-    pub(crate) fn choose(
+    fn choose(
         &mut self,
+        module: ModuleId,
         choice: &ast::Expr,
         evaluate: &mut dyn FnMut(&mut Self, &ast::Expr) -> Expr,
     ) -> Statements {
@@ -100,13 +103,55 @@ impl Sema<'_> {
                     return Vec::new();
                 };
                 match arm.map(|index| &choice.arms[index]) {
-                    Some(arm) if binds_names(arm) => return only_arm(choice, arm),
-                    arm => arm.map(|arm| &arm.body).or(choice.otherwise.as_ref()),
+                    Some(arm) => return self.chosen_arm(module, choice, arm),
+                    None => choice.otherwise.as_ref(),
                 }
             }
             _ => None,
         };
         chosen.map_or(Vec::new(), |block| block.statements.clone())
+    }
+
+    /// Its statements, after a constant for each name that its pattern binds.
+    fn chosen_arm(&mut self, module: ModuleId, choice: &ast::Match, arm: &ast::Arm) -> Statements {
+        let mut statements = Vec::new();
+        for slot in arm.patterns.first().map_or(&[][..], |pattern| self.slots(module, pattern)) {
+            let Some(name) = slot.value.as_name().filter(|name| name.text != "_") else { continue };
+            let (span, body) = (name.span, ast::Block::of(slot.value.clone()));
+            let giving = ast::Arm { patterns: arm.patterns.clone(), guard: None, body };
+            let field = ast::Block::of(ordinary_match(choice, vec![giving]));
+            let value = ast::Expr { span, kind: ExprKind::Comptime(Rc::new(field)) };
+            let binding = ast::Binding {
+                span,
+                mutable: false,
+                unpacks: false,
+                targets: vec![ast::Target { ty: None, name: name.clone() }],
+                values: vec![Rc::new(value)],
+            };
+            statements.push(Rc::new(Stmt { span, kind: StmtKind::Binding(binding) }));
+        }
+        statements.extend_from_slice(&arm.body.statements);
+        statements
+    }
+
+    /// What stands in the parentheses of a variant's pattern. A call of a function is a value.
+    fn slots<'p>(&mut self, module: ModuleId, pattern: &'p ast::Expr) -> &'p [ast::Argument] {
+        let ExprKind::Postfix(base, steps) = &pattern.kind else { return &[] };
+        let mut path = base.as_name().map_or(String::new(), |name| name.text.to_string());
+        let mut slots = &[][..];
+        for step in steps {
+            slots = match &step.kind {
+                StepKind::Call(arguments) => arguments,
+                StepKind::Member(member) => {
+                    path = format!("{path}.{}", member.name);
+                    member.arguments.as_deref().unwrap_or_default()
+                }
+                _ => &[],
+            };
+        }
+        let is_call = !matches!(path.as_str(), "ok" | "err")
+            && matches!(self.lookup_path(module, &path), Ok(Entity::Function(_)));
+        if is_call { &[] } else { slots }
     }
 
     fn choose_branch(
@@ -319,41 +364,21 @@ pub(crate) fn truth(constant: &Expr) -> Option<bool> {
     })
 }
 
+fn number(value: i64, span: Span) -> ast::Block {
+    ast::Block::of(ast::Expr { span, kind: ExprKind::Int(value.into(), None) })
+}
+
 /// The same `match`, giving the position of the arm that runs, or -1.
 fn arm_index(choice: &ast::Match) -> ast::Expr {
-    let span = choice.subject.span;
-    let number =
-        |index: i64| ast::Block::of(ast::Expr { span, kind: ExprKind::Int(index.into(), None) });
-    let arms = choice
-        .arms
-        .iter()
-        .zip(0..)
-        .map(|(arm, index)| ast::Arm { body: number(index), ..arm.clone() });
-    ordinary_match(choice, arms.collect(), number(-1))
-}
-
-fn binds_names(arm: &ast::Arm) -> bool {
-    let Some(ExprKind::Postfix(_, steps)) = arm.patterns.first().map(|it| &it.kind) else {
-        return false;
+    let numbered = |(arm, index): (&ast::Arm, _)| ast::Arm {
+        body: number(index, choice.subject.span),
+        ..arm.clone()
     };
-    let Some(StepKind::Call(slots) | StepKind::Member(ast::Member { arguments: Some(slots), .. })) =
-        steps.last().map(|last| &last.kind)
-    else {
-        return false;
-    };
-    slots.iter().any(|slot| slot.value.as_name().is_some_and(|name| name.text != "_"))
+    ordinary_match(choice, choice.arms.iter().zip(0..).map(numbered).collect())
 }
 
-/// The same `match` with just the arm that is known to run, for the sake of the names that it binds.
-fn only_arm(choice: &ast::Match, arm: &ast::Arm) -> Statements {
-    // This is never reached, and adds nothing to the type of the result.
-    let (endless, _) = generate("while true {}", choice.subject.span);
-    let arms = vec![ast::Arm { guard: None, ..arm.clone() }];
-    ast::Block::of(ordinary_match(choice, arms, endless)).statements
-}
-
-/// A `match` on the subject of `choice` that compiles all its arms.
-fn ordinary_match(choice: &ast::Match, arms: Vec<ast::Arm>, otherwise: ast::Block) -> ast::Expr {
+/// A `match` on the subject of `choice` that compiles all its arms, and gives -1 if none fits.
+fn ordinary_match(choice: &ast::Match, arms: Vec<ast::Arm>) -> ast::Expr {
     let span = choice.subject.span;
     let subject = match &choice.subject.without_parentheses().kind {
         // A branch that is always taken runs the block without making this a choice of its own.
@@ -366,8 +391,11 @@ fn ordinary_match(choice: &ast::Match, arms: Vec<ast::Arm>, otherwise: ast::Bloc
         }
         other => other.clone(),
     };
-    let choice =
-        ast::Match { subject: ast::Expr { span, kind: subject }, arms, otherwise: Some(otherwise) };
+    let choice = ast::Match {
+        subject: ast::Expr { span, kind: subject },
+        arms,
+        otherwise: Some(number(-1, span)),
+    };
     ast::Expr { span, kind: ExprKind::Match(Rc::new(choice)) }
 }
 

@@ -43,7 +43,7 @@ impl Sema<'_> {
     fn collect_library_file(&mut self, file: FileId, module: ModuleId) {
         let (block, errors) = self.library.tree(file);
         self.diagnostics.extend_from_slice(errors);
-        self.collect(module, &block.statements);
+        self.collect(module, &block.statements, false);
     }
 
     pub(crate) fn load_program(&mut self, entry: &str, contents: Result<Vec<u8>, ReadError>) {
@@ -109,9 +109,12 @@ impl Sema<'_> {
         };
         self.modules.import_depth += 1;
         self.modules[module].is_being_read = true;
-        self.collect(module, &block.statements);
+        self.modules[module].may_gain_types = true;
+        self.collect(module, &block.statements, false);
+        self.modules[module].may_gain_types = true;
         self.load_children(module);
         self.modules[module].is_being_read = false;
+        self.modules[module].may_gain_types = false;
         self.modules.import_depth -= 1;
         self.modules.order.push(module);
     }

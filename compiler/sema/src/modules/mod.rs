@@ -65,6 +65,8 @@ pub(crate) struct Module {
     pub rules: Vec<Rule>,
     /// For one of the user's files: whether an import, a guard or a header may yet add names to it.
     pub is_being_read: bool,
+    /// The same, for the names of types and traits.
+    pub may_gain_types: bool,
     /// The modules whose methods on built-in types it sees.
     visible: Option<Rc<FxHashSet<ModuleId>>>,
 }
@@ -144,6 +146,7 @@ impl Modules {
             templates: FxHashMap::default(),
             rules: Vec::new(),
             is_being_read: false,
+            may_gain_types: false,
             visible: None,
         });
         parent.into_iter().for_each(|parent| self.all[parent].inner.push(id));

@@ -74,13 +74,15 @@ pub(super) fn number(input: &mut Input, negated: bool) -> Parsed<Expr> {
     let token = input.here();
     // Only a template can put a sign in the token.
     let digits = token.text.trim_start_matches('-');
-    let mut expr = match literal::number(digits, negated || digits.len() < token.text.len()) {
+    let has_sign = digits.len() < token.text.len();
+    let mut expr = match literal::number(digits, if token.substituted { has_sign } else { negated })
+    {
         Ok(kind) => Expr { span: input.take().span, kind },
         Err(reason) => {
             return input.fail(Diagnostic::error(Code::MalformedLiteral, token.span, reason));
         }
     };
-    if digits.len() < token.text.len() {
+    if has_sign {
         expr = Expr { span: token.span, kind: ExprKind::Unary(UnaryOp::Negate, Rc::new(expr)) };
     }
     Ok(expr)

@@ -17,3 +17,8 @@ def any nothing = nil
 def any word = "a,b"
 print(await async nothing?.len(), await async word?.len())
 print("," |> nothing?.split(), "," |> word?.split())
+
+trait Priced { fn price(any item, int n) int }
+impl Priced for Level { fn price(self _l, int n) int { n * 2 } }
+def dict<str, str> empty = {}
+print(await async price(Level.Low, n = 3), await async empty["k"]?.len())

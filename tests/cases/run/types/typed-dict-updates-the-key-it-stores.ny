@@ -7,3 +7,8 @@ hit(300)
 def dict<f32, int> single = {0.1: 2}
 single[0.1] *= 3
 print(whole, low, single[0.1f32], low[300])
+fn count(?dict<str, int> d) {
+   d["a"] += 1
+   print(d)
+}
+count({})

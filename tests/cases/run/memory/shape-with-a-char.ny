@@ -1,0 +1,2 @@
+layout shape Key { char letter }
+print(Key_from({"letter": "x"}).letter)

@@ -1,0 +1,1 @@
+enum Figure { Dot(int size), Blank }
