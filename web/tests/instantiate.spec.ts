@@ -99,7 +99,7 @@ test("types that share a name stay apart", async () => {
     fn f(P own, o.P theirs, nullable odd) { own.u + len(theirs.v) + odd.w }`;
   const files = { "main.ny": main, "other.ny": "struct P { str v }" };
   const { wasm = new Uint8Array(), dts } = await compile({ files, entry: "main.ny" });
-  const { exports } = await instantiate<Exports>(wasm);
+  const { exports } = await instantiate<{ f: (...values: unknown[]) => unknown }>(wasm);
   expect(exports.f({ u: 1 }, { v: "ab" }, { w: 4 })).toBe(7);
   expect(dts).toContain('own: Types["P"], theirs: Types["P#2"]');
 });
