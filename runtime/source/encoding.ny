@@ -95,9 +95,9 @@ fn encode_range(Text out, range r) {
          "a range through the largest int cannot be a constant, or be given to the host",
       )
    }
-   encode_word(out, r.start)
-   encode_word(out, r.stop)
-   encode_word(out, r.step)
+   encode_word(out, range_start(r))
+   encode_word(out, range_stop(r))
+   encode_word(out, range_step(r))
 }
 
 ;; The bytes that are still to be decoded.

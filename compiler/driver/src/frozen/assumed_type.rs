@@ -52,12 +52,7 @@ impl AssumedType {
     fn take(text: &mut &str, levels_left: u8) -> Option<Self> {
         let word;
         (word, *text) = text.split_at(text.find(['<', ',', '>']).unwrap_or(text.len()));
-        let word = match word.trim() {
-            "float" => "f64",
-            "i64" => "int",
-            other => other,
-        };
-        let &(name, shape, count) = TYPES.iter().find(|it| it.0 == word)?;
+        let &(name, shape, count) = TYPES.iter().find(|it| it.0 == word.trim())?;
         let mut arguments = Vec::new();
         if text.starts_with('<') {
             for before in ["<", ","].into_iter().take(count) {

@@ -125,10 +125,10 @@ impl<'a> Input<'a> {
     }
 
     fn give_type(&mut self, written: &str) -> Result<()> {
-        let (assumed, known) = (AssumedType::parse(written), self.slot().spelling.clone());
-        let spelling = assumed.as_ref().map_or(written.to_owned(), AssumedType::spelling);
-        let plain = |ty: &str| ty.replace(' ', "").replace("float", "f64").replace("i64", "int");
-        if plain(&spelling) == plain(&known) {
+        let (wanted, known) = (with_usual_names(written), self.slot().spelling.clone());
+        let assumed = AssumedType::parse(&wanted);
+        let spelling = assumed.as_ref().map_or(wanted, AssumedType::spelling);
+        if spelling.replace(' ', "") == with_usual_names(&known).replace(' ', "") {
             return Ok(());
         }
         if known != UNTYPED {
@@ -188,6 +188,10 @@ impl<'a> Input<'a> {
 
 fn inconsistent() -> Box<Error> {
     refusal("the module is not valid: its code does not match its description".to_owned())
+}
+
+fn with_usual_names(ty: &str) -> String {
+    ty.replace("float", "f64").replace("i64", "int")
 }
 
 /// `value` as NYIR holds one of the type `ty`, and as a host encodes it.

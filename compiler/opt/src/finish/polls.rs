@@ -37,6 +37,9 @@ pub fn run(module: &mut Module) {
 
 /// For the header of each loop that has no call and no loop in it, the one block that enters it.
 fn ways_into_tight_loops(function: &Function) -> Table<Block, Option<Block>> {
+    if !function.has_cycle() {
+        return Table::new();
+    }
     let cfg = Cfg::of(function);
     let loops = Loops::in_graph(function, &cfg);
     let mut ways_in = Table::new();

@@ -59,13 +59,13 @@ impl Checker<'_, '_> {
                     .hint(hint),
                 )
             }
+            Head::Conversion(ty) if let Some(argument) = arguments.pop() => {
+                argument.value.convert(ty)
+            }
             Head::TraitFunction(name, _) if arguments.is_empty() => {
                 let message = format!("`{name}` needs an argument, whose type chooses the `impl`");
                 let error = Diagnostic::error(Code::Arguments, span, message);
                 self.fail(error.hint(format!("or name the type: `T.{name}()`")))
-            }
-            Head::Conversion(ty) if let Some(argument) = arguments.pop() => {
-                argument.value.convert(ty)
             }
             Head::TraitFunction(name, _) => {
                 let receiver = arguments.remove(0).value;

@@ -8,7 +8,6 @@ use super::coercion::allowing_missing;
 use super::postfix::Callee;
 use super::postfix::Head;
 use super::{Argument, Checker, node};
-use crate::declarations::TypeScope;
 use crate::entities::Entity;
 use crate::tree::{Expr, ExprKind};
 use crate::types::Types;
@@ -145,7 +144,7 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Expr {
         let locals = self.locals_for_comptime();
-        let scope = TypeScope::new(self.module, self.owner);
+        let scope = self.type_scope();
         Expr { span, ..self.sema.evaluate(block, identity, scope, |_| locals) }
     }
 

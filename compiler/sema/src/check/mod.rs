@@ -37,6 +37,7 @@ use nytrix_base::{Code, Diagnostic, SmolStr, Span};
 use nytrix_syntax::ast;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::declarations::TypeScope;
 use crate::entities::Entity;
 use crate::modules::ModuleId;
 use crate::tree::{Expr, ExprKind};
@@ -163,9 +164,12 @@ impl Checker<'_, '_> {
         self.sema.modules.is_library(self.module)
     }
 
+    fn type_scope(&self) -> TypeScope<'static> {
+        TypeScope::new(self.module, self.owner)
+    }
+
     fn resolve_type(&mut self, written: &ast::Type) -> Type {
-        let scope = crate::declarations::TypeScope::new(self.module, self.owner);
-        self.sema.resolve_type(scope, written)
+        self.sema.resolve_type(self.type_scope(), written)
     }
 
     /// Evaluates `value` in `before`, and gives an expression that is free to repeat.

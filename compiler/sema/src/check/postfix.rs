@@ -8,7 +8,6 @@ use super::builtins::Builtin;
 use super::coercion::allowing_missing;
 use super::facts::Branches;
 use super::{Argument, Checker};
-use crate::declarations::TypeScope;
 use crate::entities::Entity;
 use crate::modules::ModuleId;
 use crate::tree::{Expr, ExprKind};
@@ -93,9 +92,7 @@ impl Checker<'_, '_> {
                 self.sema.note_module(name, module);
                 return Head::Module(module, name.text.clone());
             }
-            if let Some(ty) =
-                self.sema.type_named(TypeScope::new(self.module, self.owner), &name.text)
-            {
+            if let Some(ty) = self.sema.type_named(self.type_scope(), &name.text) {
                 self.probe_name(name);
                 self.sema.note_type(name, ty);
                 return Head::Type(ty);

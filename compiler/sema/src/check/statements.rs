@@ -8,7 +8,6 @@ use nytrix_syntax::ast::{self, StmtKind};
 use super::names::Declaration;
 use super::{Checker, node};
 use crate::Type;
-use crate::declarations::TypeScope;
 use crate::tree::{Expr, ExprKind};
 
 impl Checker<'_, '_> {
@@ -77,7 +76,7 @@ impl Checker<'_, '_> {
         statement: &ast::Stmt,
     ) -> Option<super::Expansion> {
         self.sema.abandon_trace();
-        let (key, scope) = ((key, self.owner), TypeScope::new(self.module, self.owner));
+        let (key, scope) = ((key, self.owner), self.type_scope());
         if let Some(known) = self.sema.memo.expansions.get(&key) {
             return known.clone();
         }

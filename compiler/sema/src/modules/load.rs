@@ -111,6 +111,7 @@ impl Sema<'_> {
         self.modules[module].is_being_read = true;
         self.modules[module].may_gain_types = true;
         self.collect(module, &block.statements, false);
+        // Its guards are done, but its children bring names too.
         self.modules[module].may_gain_types = true;
         self.load_children(module);
         self.modules[module].is_being_read = false;
